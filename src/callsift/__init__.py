@@ -1,0 +1,1 @@
+"""Find out why customers contact support, from transcripts, offline."""

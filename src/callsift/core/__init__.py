@@ -1,0 +1,1 @@
+"""Frozen types, errors and progress, shared by every layer."""
