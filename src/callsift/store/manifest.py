@@ -1,0 +1,57 @@
+"""The checksums by which callsift knows its own, unedited files."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatch
+from pathlib import Path
+
+MANIFEST = "manifest.json"
+WORK_PREFIX = ".callsift-unfinished-"
+
+# Left by file managers and spreadsheets that only looked at the folder.
+_LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".directory", "~$*", ".~lock.*#")
+
+
+def manifest_of(files: Mapping[str, bytes]) -> bytes:
+    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    return json.dumps({"callsift_files": checksums}, indent=2, sort_keys=True).encode()
+
+
+def entries(folder: Path) -> list[Path]:
+    """What a folder holds, litter aside."""
+    return sorted(
+        path
+        for path in folder.iterdir()
+        if not path.name.startswith(WORK_PREFIX)
+        and not (path.is_file() and any(fnmatch(path.name, litter) for litter in _LITTER))
+    )
+
+
+def foreign_entries(folder: Path) -> Iterator[str]:
+    """Describes each thing that replacing the folder would lose. A deleted file loses nothing."""
+    checksums = _read_checksums(folder)
+    subfolders = {parent.as_posix() for name in checksums for parent in Path(name).parents}
+    pending = entries(folder)
+    while pending:
+        path = pending.pop(0)
+        name = path.relative_to(folder).as_posix()
+        if name in subfolders and path.is_dir() and not path.is_symlink():
+            pending += entries(path)
+        elif name in checksums:
+            if path.is_symlink() or not path.is_file() or _checksum(path) != checksums[name]:
+                yield f"{name} was changed after callsift wrote it"
+        elif not (name == MANIFEST and checksums):
+            yield f"{name} was not written by callsift"
+
+
+def _read_checksums(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / MANIFEST).read_bytes())["callsift_files"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
