@@ -1,0 +1,52 @@
+"""Finds the table in a grid of cells, between its titles and its footers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from callsift.read.headers import key, names_for
+from callsift.read.options import ColumnNames
+from callsift.read.table import Table, tidy
+
+HEADER_WITHIN_ROWS = 50
+
+Row = Sequence[str | None]
+
+
+def header_score(row: Row, options: ColumnNames) -> tuple[int, int]:
+    """How many of the cells are known column names, and how many are filled."""
+    chosen = (options.id, options.speaker, options.text, options.time)
+    known = {*names_for("id", "speaker", "text", "time"), *(key(name) for name in chosen if name)}
+    filled = [cell for cell in row if cell and cell.strip()]
+    return len({key(cell) for cell in filled} & known), len(filled)
+
+
+def header_position(rows: Sequence[Row], options: ColumnNames) -> int:
+    """The first of the wide rows with the most known names. Titles are narrow."""
+    scores = [header_score(row, options) for row in rows]
+    widest = max(filled for _, filled in scores)
+    ranks = [(known > 1 or 2 * filled > widest, known) for known, filled in scores]
+    return ranks.index(max(ranks))
+
+
+def from_grid(name: str, grid: pl.DataFrame, titles: int) -> Table:
+    """`grid` begins with the header, and stood below `titles` other rows."""
+    header = [cell or "" for cell in grid.row(0)]
+    cells = tidy(header, grid.slice(1).get_columns(), grid.height - 1)
+    table = Table(name, cells, pl.int_range(titles + 2, titles + grid.height + 1, eager=True))
+    if titles:
+        table.note(f"rows skipped above the header: {titles}.")
+    if not cells.width:
+        return replace(table, cells=cells.clear(), places=table.places.clear())
+    filled = cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
+    named = [pl.col(cell.strip()) == cell.strip() for cell in header if cell.strip() in cells]
+    repeats = cells.select(pl.all_horizontal(named or [False]).fill_null(False)).to_series()
+    # A footer is set off by an empty row and leaves most columns empty.
+    narrow_to_the_end = (2 * filled <= cells.width).cast(pl.Int8).cum_min(reverse=True) == 1
+    footer = ((filled == 0) & narrow_to_the_end).cum_sum() > 0
+    if cells.width < 3 or footer.sum() == cells.height:
+        footer &= False
+    table.note_rows(repeats, "repeats of the header skipped")
+    table.note_rows(footer & (filled > 0), "footer rows skipped")
+    return table.filter((filled > 0) & ~repeats & ~footer)

@@ -1,0 +1,64 @@
+"""The canonical layout: a record for each conversation, with a list of turns."""
+
+from dataclasses import replace
+
+import polars as pl
+
+from callsift.core.corpus import Corpus
+from callsift.core.errors import CallsiftError
+from callsift.read.headers import find, guess
+from callsift.read.layouts.assemble import assemble
+from callsift.read.options import ColumnNames
+from callsift.read.speakers import roles
+from callsift.read.speech import speech
+from callsift.read.table import Table, trimmed
+from callsift.read.times import durations, moments
+
+
+def recognises(table: Table, options: ColumnNames) -> bool:
+    return table.turns is not None
+
+
+def parse(table: Table, options: ColumnNames) -> Corpus:
+    assert table.turns is not None
+    fields = table.cells.columns
+    identifier = find(table.name, fields, "id", options.id or ("id" if "id" in fields else None))
+    default_duration = "handle_seconds" if "handle_seconds" in fields else None
+    duration = options.duration and find(table.name, fields, "duration", options.duration)
+    duration = duration or default_duration
+    date = guess(fields, "date") or guess(fields, "time")
+    conversations = pl.DataFrame(
+        {
+            "id": table.column(identifier),
+            "date": moments(table, table.column(date), options),
+            "handle_seconds": durations(table, table.column(duration), options),
+        }
+    )
+    metadata = table.cells.drop({name for name in (identifier, date, duration) if name})
+    return assemble(table, conversations, _turns(table, table.turns, options), metadata)
+
+
+def _turns(table: Table, lists: pl.Series, options: ColumnNames) -> pl.DataFrame:
+    flat = lists.to_frame("turn").with_row_index().explode("turn", keep_nulls=False)
+    cells, owners = flat["turn"].struct.unnest(), flat["index"]
+    turns = replace(table, cells=cells, places=table.places[owners], turns=None)
+
+    def field(meaning: str, chosen: str | None = None) -> pl.Series:
+        return turns.column(find(table.name, cells.columns, meaning, chosen))
+
+    text = speech(turns, field("text", options.text))
+    if cells.height and not field("text", options.text).count():
+        raise CallsiftError(
+            f'{table.name}: no turn has a "text". Name the field that holds it with --text-column.'
+        )
+    spoken = text.is_not_null()
+    turns = turns.filter(spoken)
+    return pl.DataFrame(
+        {
+            "conversation": owners.filter(spoken),
+            "speaker": roles(turns, field("speaker", options.speaker), options),
+            "text": text.filter(spoken),
+            "start": moments(turns, trimmed(field("time", options.time)), options),
+            "end": moments(turns, trimmed(field("end")), options),
+        }
+    )
