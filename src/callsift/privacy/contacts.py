@@ -1,5 +1,7 @@
 """Emails, handles, street addresses and postcodes: details that their shape gives away."""
 
+# ruff: noqa: RUF001 (people type curly apostrophes)
+
 import polars as pl
 
 from callsift.privacy.marks import EDGE, TEXT, cut, edit, fill, first_match
@@ -7,7 +9,7 @@ from callsift.privacy.marks import EDGE, TEXT, cut, edit, fill, first_match
 EMAIL = r"[\p{Latin}0-9_][\p{Latin}0-9_.+%'-]* ?@ ?[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+"
 _SPOKEN_END = r"(?:dot|[(\[]dot[)\]]) (?:com|net|org|edu|gov|co|io|de|fr|es|nl|ca|uk)"
 _SPOKEN_EMAIL = (
-    r"(?i-u:\b(?:[a-z0-9] )*[\w.]+(?: (?:dot|underscore|dash) \w+)*"
+    r"(?i-u:\b(?:(?:[a-z0-9] ){2,})?[\w.]+(?: (?:dot|underscore|dash) \w+)*"
     r"(?: (?:[0-9]+|zero|one|two|three|four|five|six|seven|eight|nine))* (?:at|[(\[]at[)\]]) "
     rf"(?:\w+(?: \w+)?(?: dot \w+)* {_SPOKEN_END}"
     r"|(?:gmail|yahoo|hotmail|outlook|icloud|aol|email)\.[a-z.]*[a-z])\b)"
@@ -38,8 +40,9 @@ _ADDRESS = (
 )
 # "2 blocks down the road" and "a 10 minute drive" have an address's shape.
 _NOT_ADDRESS = (
-    r"(?i-u)^[0-9]+,? +(?:[a-z]+ )?(?:minutes?|mins?|hours?|days?|nights?|miles?|blocks?|stars?"
-    r"|people|times|am|pm|[gt]b|hard|in|on|at|to|for|from|and|or|is|a|my|that|other|more)\b"
+    r"(?i-u)^[0-9-]+,? +(?:[a-z]+ )?(?:(?:bed)?rooms?|with|minutes?|mins?|hours?|days?"
+    r"|nights?|miles?|blocks?|stars?|people|times|am|pm|[gt]b|hard"
+    r"|in|on|at|to|for|from|and|or|is|a|my|that|other|more)\b"
     r"|^[0-9]+,? +(?:[a-z]+ )*the (?:street|road|way)\b"
 )
 _POSTCODE = (
@@ -49,19 +52,22 @@ _POSTCODE = (
 )
 
 
-def mask_contacts(turns: pl.DataFrame) -> pl.DataFrame:
-    turns = edit(turns, TEXT.str.contains(r"@| dot |dot[)\]]| at [a-z]+\.[a-z]| DOT "), _emails)
-    streets = f"{_STREET}|{_LOOSE_STREET}|box|chemin|{_FOREIGN_STREET}"
-    has_street = TEXT.str.contains(
-        rf"(?i-u:[0-9][a-z]?,? +(?:(?u:[^ ])+ +){{0,3}}(?:{streets})\b)"
-        rf"|(?:[Bb]ox|BOX|{_COMPOUND_STREET}) [0-9]|(?i-u:\b(?:{_FOREIGN_STREET}) )"
+_STREET_NEARBY = (
+    rf"[0-9][a-zA-Z]?,? +(?:[^ ]+ +){{0,3}}(?i-u:{_STREET}|{_LOOSE_STREET}|chemin|rue){EDGE}"
+    rf"|(?:(?i-u:box)|{_COMPOUND_STREET}) [0-9]|{EDGE}(?i-u:{_FOREIGN_STREET}) "
+)
+
+
+def mask_emails(turns: pl.DataFrame) -> pl.DataFrame:
+    hints = ["@", " dot ", "dot)", "dot]", ".co", ".net"]
+    return edit(turns, TEXT.str.contains_any(hints, ascii_case_insensitive=True), _emails)
+
+
+def mask_addresses(turns: pl.DataFrame) -> pl.DataFrame:
+    turns = edit(
+        turns, TEXT.str.contains(_STREET_NEARBY), lambda near: fill(cut(near, _ADDRESS), _addresses)
     )
-    turns = edit(turns, has_street, _addresses)
-    return edit(
-        turns,
-        TEXT.str.contains(_POSTCODE),
-        lambda found: found["text"].str.replace_all(_POSTCODE, "[POSTCODE]"),
-    )
+    return turns.with_columns(TEXT.str.replace_all(_POSTCODE, "[POSTCODE]"))
 
 
 def _emails(turns: pl.DataFrame) -> pl.Series:
@@ -70,8 +76,7 @@ def _emails(turns: pl.DataFrame) -> pl.Series:
     return text.str.replace_all(r"(?-u:\B@[A-Za-z_][\w.]+\w)", "[USERNAME]")
 
 
-def _addresses(turns: pl.DataFrame) -> pl.Series:
-    pieces = cut(turns, _ADDRESS)
+def _addresses(matches: pl.DataFrame) -> pl.Series:
     is_time = pl.col("before").str.contains(r"[0-9][:.]$")
     is_address = ~(pl.col("match").str.contains(_NOT_ADDRESS) | is_time)
-    return fill(pieces, first_match((is_address, "[ADDRESS]")))
+    return matches.select(first_match((is_address, "[ADDRESS]"))).to_series()

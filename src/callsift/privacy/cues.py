@@ -1,55 +1,62 @@
 """The phrases after which a name, a user name or a secret word is to be expected."""
 
+# ruff: noqa: RUF001 (people type curly apostrophes)
+
 import polars as pl
 
 from callsift.privacy import requests
-from callsift.privacy.marks import EDGE, PLACEHOLDER, TEXT
+from callsift.privacy.marks import EDGE, PLACEHOLDER, TEXT, edit
 from callsift.privacy.requests import asked
 
 # Each mark stands just before the word that its cue points at.
-STATED, GREETED, INTRODUCED, ANSWER, USERNAME, SECRET = (
-    "\x01",
-    "\x02",
-    "\x03",
-    "\x04",
-    "\x05",
-    "\x06",
-)
+STATED, GREETED, INTRODUCED, BARE, ANSWER, USERNAME, SECRET = map(chr, range(1, 8))
 
-_IS = r"(?:(?: on file| now)? (?:is|was|would be|should be|will be|ist|es|est)[ :]+|['’]s +| ?[:=-] *)[\"'“]?"
-_CUES = {
-    SECRET: rf"(?:{requests.PASSWORD}|{requests.SECURITY}|(?:my|the) answer|pet(?: name)?){_IS}"
-    r"|maiden name +|(?:pet|dog|cat) (?:was|is) (?:named|called) +",
-    USERNAME: rf"(?:{requests.USERNAME}|login|handle){_IS}",
-    STATED: r"(?:(?:my|his|her|first|last|full|middle|family|customer|mein|['’]s) |^|[.,!\n] *)"
-    rf"(?:sur)?name(?:{_IS}|s +)|my (?:sur)?name +|(?:mrs?|ms|mx|dr|prof)(?:\. *| +)"
-    r"|(?:under the name(?: of)?|me llamo|mi nombre es|ich hei(?:ß|ss)e|je m['’]appelle|mon nom est"
-    r"|mi chiamo|meu nome é|me chamo|mijn naam is|ik heet) +",
+_IS = (
+    r"(?:(?: on file| now| i gave)? (?:is|was|(?:would|should|will) be|ist|es|est)[ :]+"
+    r"""|['’]s +| ?[:=-] *)["'“]?"""
+)
+_FIRM_CUES = {
+    SECRET: rf"(?:{requests.PASSWORD}|{requests.SECURITY}|(?:my|the) answer|pet(?: name)?|maiden)"
+    rf"{_IS}|maiden name +|(?:pet|dog|cat)(?: was| is)? (?:named|called) +|named (?:him|her) +",
+    USERNAME: rf"(?:{requests.USERNAME}|login){_IS}",
+    STATED: rf"(?:(?:my|his|her|first|last|full|middle|family|customer|mein) |['’]s |^)(?:sur)?name"
+    rf"(?:{_IS}|s +)|(?:sur)?name(?: is| ?:) +|(?:my|first|last) (?:sur)?name +"
+    r"|(?:mrs?|ms|mx|dr|prof)(?:\. *| +)|(?:under the name(?: of)?|me llamo|mi nombre es"
+    r"|ich hei(?:ß|ss)e|je m['’]appelle|mon nom est|mi chiamo|meu nome é|me chamo|mijn naam is"
+    r"|ik heet) +",
+}
+_LOOSE_CUES = {
     GREETED: r"(?:hi|hello|hey|dear|thanks|thank you|thx|(?:so|very) much|welcome|bye|goodbye|sorry"
     r"|good (?:morning|afternoon|evening)|regards|sincerely|cheers|hola|hallo|bonjour|ciao|gracias"
     r"|danke|merci)(?:,\s*| +)",
-    INTRODUCED: r"(?:i am|i['’]?m|this is|call me|(?:speak|spoke|talk|chatt?)(?:ing|ed)? (?:to|with)"
-    r"|my (?:wife|husband|partner|son|daughter|mother|mom|father|dad|sister|brother|friend)(?: is|,)?"
-    r"|name (?:to|from)|miss|doctor|herr|frau|señora?|monsieur|madame|soy|je suis|ich bin) +",
+    INTRODUCED: r"(?:i am|i['’]?m|this is|call me|(?:speak|spoke|talk|chatt?)(?:ing|ed)? "
+    r"(?:to|with)|my (?:wife|husband|partner|son|daughter|mother|mom|father|dad|sister|brother"
+    r"|friend)(?: is|,)?|name (?:to|from)|miss|sir|doctor|herr|frau|señora?|monsieur|madame|soy"
+    r"|je suis|ich bin) +",
 }
-CUE = f"{EDGE}(?:{'|'.join(_CUES.values())})"
-# Two capitalised words that are a whole turn, or a signature's line.
-BARE_NAME = r"(?m)^[ -]*\p{Lu}\p{Ll}+ \p{Lu}[\p{L}'’-]+[. ]*$"
+FIRM_CUE = f"{EDGE}(?:{'|'.join(_FIRM_CUES.values())})"
+LOOSE_CUE = f"{EDGE}(?:{'|'.join(_LOOSE_CUES.values())})"
+# Two capitalised words that are a whole turn or a signature's line, or are said to be a name.
+BARE_NAME = (
+    r"(?m)^[ -]*\p{Lu}\p{Ll}+ \p{Lu}[\p{L}'’-]+[. ]*$"
+    r"|[A-Z][a-z]+ [A-Z][a-z]+ (?:is (?:my|the) (?:full )?name|here|speaking)"
+)
 
-_ANSWER_START = rf"(?:^|[,.:;!\n]|{PLACEHOLDER}|{EDGE}(?i:is|was|it['’]?s|and|am|under|sure|yes|yeah|ok|okay|um|uh) )\s*"
+_ANSWER_START = (
+    rf"(?:{EDGE}(?i:is|was|(?:it|that)['’]?s|and|am|be|under|sure|yes|yeah|ok|okay|um|uh) "
+    rf"|[,.:;!\n]|{PLACEHOLDER}|^)\s*"
+)
 WANTS_WORDS = asked("name") | asked("security") | asked("username") | asked("password")
 
 
 def marked(turns: pl.DataFrame) -> pl.Series:
     """The text with a mark after each cue."""
-    text = TEXT
-    for mark, cue in _CUES.items():
+    text = TEXT.str.replace_all(BARE_NAME, BARE + "${0}")
+    for mark, cue in (_FIRM_CUES | _LOOSE_CUES).items():
         text = text.str.replace_all(f"(?i){EDGE}(?:{cue})", "${0}" + mark)
-    text = (
-        pl.when(WANTS_WORDS)
-        .then(text.str.replace_all(_ANSWER_START, "${0}" + ANSWER))
-        .otherwise(text)
-    )
-    bare = TEXT.str.contains(BARE_NAME)
-    text = pl.when(bare).then(text.str.replace_all(r"(?m)^", INTRODUCED)).otherwise(text)
-    return turns.select(text).to_series()
+    turns = turns.with_columns(text)
+    return edit(
+        turns,
+        WANTS_WORDS,
+        lambda answers: answers["text"].str.replace_all(_ANSWER_START, "${0}" + ANSWER),
+    )["text"]

@@ -8,6 +8,9 @@ def _read(name: str) -> list[str]:
 
 
 COMMON = _read("common")  # the everyday words of a support conversation
-GIVEN = _read("given")  # frequent given names
+FREQUENT = _read("frequent")  # frequent given names and surnames
 WORDLIKE = _read("wordlike")  # names that are also words: mark, brown, will
 PARTICLES = ["al", "bin", "da", "de", "del", "den", "der", "di", "dos", "la", "le", "van", "von"]
+# A name beside one of these is a place's or a firm's: Ashley Hotel, St John's.
+AFTER_PLACE_NAME = _read("places")
+BEFORE_PLACE_NAME = ["fort", "kings", "lake", "mount", "port", "saint", "san", "santa", "st", "the"]

@@ -44,16 +44,20 @@ def cut(turns: pl.DataFrame, pattern: str) -> pl.DataFrame:
     The regex engine has no look-around, so rules that need it read these columns.
     """
     between = TEXT.str.replace_all(pattern, "\x01").str.split("\x01")
-    pieces = turns.select("asked", before=between).with_row_index("row").explode("before")
+    pieces = (
+        turns.select("asked", "text", before=between)
+        .with_row_index("row")
+        .explode("before", empty_as_null=False)
+    )
     matches = turns["text"].str.extract_all(pattern).explode(empty_as_null=False)
     followed = pieces.select(pl.col("row") == pl.col("row").shift(-1)).to_series().arg_true()
     match = pl.repeat(None, pieces.height, dtype=pl.String, eager=True).scatter(followed, matches)
     return pieces.with_columns(match=match, after=pl.col("before").shift(-1))
 
 
-def fill(pieces: pl.DataFrame, placeholder: pl.Expr) -> pl.Series:
-    """Undoes `cut`, with the placeholder in the place of each match for which it is not null."""
+def fill(pieces: pl.DataFrame, placeholders: Callable[[pl.DataFrame], pl.Series]) -> pl.Series:
+    """Undoes `cut`, with a placeholder in the place of each match that is given one."""
     matched = pieces["match"].is_not_null().arg_true()
-    values = pieces[matched].select(placeholder.fill_null(pl.col("match"))).to_series()
-    filled = pieces["match"].fill_null("").scatter(matched, values)
-    return rejoin(pieces, pl.col("before") + filled)
+    matches = pieces[matched]
+    values = placeholders(matches).fill_null(matches["match"])
+    return rejoin(pieces, pl.col("before") + pieces["match"].fill_null("").scatter(matched, values))

@@ -10,9 +10,9 @@ import polars as pl
 
 from callsift.core.corpus import Corpus
 from callsift.privacy import metadata
-from callsift.privacy.codes import mask_codes
-from callsift.privacy.contacts import mask_contacts
-from callsift.privacy.lexicon import COMMON, GIVEN, WORDLIKE
+from callsift.privacy.codes import HAS_CODE, mask_codes, mask_passwords
+from callsift.privacy.contacts import mask_addresses, mask_emails
+from callsift.privacy.lexicon import COMMON, FREQUENT, WORDLIKE
 from callsift.privacy.marks import MARKS, TEXT, edit
 from callsift.privacy.names import mask_names
 from callsift.privacy.requests import with_requests
@@ -39,7 +39,7 @@ class Masker:
         words = plain.join(written, on="word", suffix="_written").filter(
             pl.col("len") >= _MIN_CONVERSATIONS,
             pl.col("len") >= 0.6 * pl.col("len_written"),
-            ~pl.col("word").is_in(COMMON + GIVEN + WORDLIKE),
+            ~pl.col("word").is_in(COMMON + FREQUENT + WORDLIKE),
         )
         return cls(tuple(words["word"].sort()))
 
@@ -57,7 +57,12 @@ class Masker:
             lambda odd: odd["text"].str.replace_all(MARKS, "\ufffd"),
         )
         ordinary = [*COMMON, *self.ordinary]
-        turns = mask_codes(mask_contacts(turns), ordinary)
+        turns = mask_emails(mask_passwords(turns))
+        turns = edit(
+            turns,
+            TEXT.str.contains(HAS_CODE),
+            lambda coded: mask_codes(mask_addresses(coded), ordinary)["text"],
+        )
         text = mask_names(turns, metadata.known_words(cells), ordinary)["text"]
         masked = metadata.masked(corpus.metadata, cells, text[spoken.height :])
         return replace(corpus.with_text(text[: spoken.height]), metadata=masked)

@@ -20,7 +20,8 @@ _ROLES = {
     _KEPT: r"\b(queue|channel|labels?|tags?|category|reason|topic|type|status|group|team|skill"
     r"|disposition|wrap ?up|intent|verified|opt|count|(?<!birth )date(?! of birth)|time|at)\b",
     "[EMAIL]": r"\be ?mail( address)?$",
-    "[PHONE]": r"\b(phone|telephone|tel|mobile|cell|fax|ani|msisdn|caller (id|number))( number| no)?$",
+    "[PHONE]": r"\b(phone|telephone|tel|mobile|cell|fax|ani|msisdn|caller (id|number))"
+    r"( number| no)?$",
     "[POSTCODE]": r"\b(zip|zip ?code|post(al)? ?code)$",
     "[ADDRESS]": r"\b(address|street)( line)?( ?\d)?$",
     "[USERNAME]": r"\b(user ?name|login|screen name|nickname)$",

@@ -1,5 +1,7 @@
 """What the turns just before a turn asked for."""
 
+# ruff: noqa: RUF001 (people type curly apostrophes)
+
 import polars as pl
 
 from callsift.privacy.marks import EDGE, TEXT
@@ -24,7 +26,7 @@ NUMBER = (
 )
 _NAME = (
     r"(?:your|ur|full|first|last|family|what|which|whose|['’]s) (?:sur)?name|surname|^name"
-    r"|name (?:please|and|on the|for the|of the (?:host|person|guest|account))|spell (?:that|it)"
+    r"|name (?:please|and|or|on the|for the|of the (?:host|person|guest|account))|spell (?:that|it)"
     r"|who(?:m)? (?:am i|do i have|is this|is calling)"
     r"|ihr(?:en)? namen?|[st]u nombre|votre nom|[st]uo nome|seu nome|uw naam"
 )
@@ -38,7 +40,10 @@ _REQUESTS = {
     "postcode": POSTCODE,
     "number": NUMBER,
 }
-_ASKING = r"\?|please|need|provide|give|tell|enter|confirm|verify|what|(?:can|may|could) (?:i|you)"
+_ASKING = (
+    r"\?|security|please|need|provide|give|tell|enter|confirm|verify|what"
+    r"|(?:can|may|could) (?:i|you)"
+)
 
 
 def asked(detail: str) -> pl.Expr:
@@ -56,10 +61,15 @@ def with_requests(turns: pl.DataFrame) -> pl.DataFrame:
     found = lower.gather(rows).to_frame().select(bits * TEXT.str.contains(_ASKING)).to_series()
     asks = pl.lit(pl.zeros(turns.height, pl.UInt16, eager=True).scatter(rows, found))
     owner, speaker = pl.col("conversation"), pl.col("speaker")
+    # A request lapses once it is answered and the other side speaks again.
+    exchange = speaker.rle_id()
     pending = pl.lit(0, pl.UInt16)
     for back in range(1, REACH + 1):
-        answers = (owner == owner.shift(back)) & (speaker != speaker.shift(back)).fill_null(
-            back < 3
+        unknown = speaker.is_null() | speaker.shift(back).is_null()
+        answers = (
+            pl.when(unknown).then(back < REACH).otherwise(exchange - exchange.shift(back) == 1)
         )
-        pending |= pl.when(answers).then(asks.shift(back)).otherwise(0)
+        pending |= (
+            pl.when(answers & (owner == owner.shift(back))).then(asks.shift(back)).otherwise(0)
+        )
     return turns.with_columns(asked=pending)

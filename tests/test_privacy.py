@@ -1,0 +1,233 @@
+"""What is masked and what survives, one conversation at a time."""
+
+# ruff: noqa: RUF001 (text in other scripts)
+
+import json
+import re
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from callsift.core.corpus import CONVERSATION_SCHEMA, TURN_SCHEMA, Corpus
+from callsift.privacy import PLACEHOLDER, Masker
+
+seeded = settings(derandomize=True, deadline=None, max_examples=25, database=None)
+
+
+def corpus(*conversations, speakers=("agent", "customer"), **metadata):
+    turns = [
+        (row, speakers[place % len(speakers)], text, None, None)
+        for row, texts in enumerate(conversations)
+        for place, text in enumerate(texts)
+    ]
+    ids = [(str(row), None, None) for row in range(len(conversations))]
+    return Corpus(
+        pl.DataFrame(ids, CONVERSATION_SCHEMA, orient="row"),
+        pl.DataFrame(turns, TURN_SCHEMA, orient="row"),
+        pl.DataFrame(metadata, dict.fromkeys(metadata, pl.String)),
+    )
+
+
+def masked(*texts, **options):
+    one = corpus(texts, **options)
+    return Masker.fit(one).mask(one).turns["text"].to_list()
+
+
+def cases(table):
+    return [tuple(line.split(" | ")) for line in table.strip().splitlines()]
+
+
+DETAILS = """
+Write to t.okafor+shop@mail.example.co.uk. | Write to [EMAIL].
+it's tunde dot okafor at gmail dot com thanks | it's [EMAIL] thanks
+Call (415) 555-0134 or +44 20 7946 0958. | Call [PHONE] or [PHONE].
+my phone is four one five five five five oh one three four | my phone is [PHONE]
+Appelez le 06 12 34 56 78 | Appelez le [PHONE]
+Send it to 42 Alder Grove Road, Apt 3, Dayton, OH 45402 today | Send it to [ADDRESS] today
+i live at 17b quarry lane now | i live at [ADDRESS] now
+Ich wohne in der Lindenstraße 12 | Ich wohne in der [ADDRESS]
+it is sw1a 2aa, or zip 45402 | it is [POSTCODE], or zip [POSTCODE]
+Use 4111 1111 1111 1111, not the one ending in 0042 | Use [CARD], not the one ending in [CARD]
+IBAN DE89 3704 0044 0532 0130 00 please | IBAN [NUMBER] please
+Order 112-4455667-0011223 and order #4471 | Order [NUMBER] and order #[NUMBER]
+The reference is QX7P2LMA. | The reference is [NUMBER].
+Account ID: AYBLQUGOIL | Account ID: [NUMBER]
+my username is t.okafor | my username is [USERNAME]
+I post as @quietfox | I post as [USERNAME]
+my password is Tr0ub4dor&3. | my password is [SECRET].
+my password is swordfish | my password is [SECRET]
+My PIN is either 4821 or 4812 | My PIN is either [SECRET] or [SECRET]
+my pin is four eight two one | my pin is [SECRET]
+Her maiden name was Oyelaran | Her maiden name was [SECRET]
+My date of birth is 12/03/1984 | My date of birth is [SECRET]
+My name is Ilse van der Veen and I need a refund | My name is [NAME] and I need a refund
+my name is tunde okafor i need a refund | my name is [NAME] i need a refund
+my name is will okafor | my name is [NAME]
+MY NAME IS TUNDE OKAFOR | MY NAME IS [NAME]
+Hi, this is Siobhán O'Rourke-Lisle from billing | Hi, this is [NAME] from billing
+Thanks, Mr. Long. | Thanks, Mr. [NAME].
+It was a gift for Rebecca Thistlewood | It was a gift for [NAME]
+Me llamo Iñaki Etxeberria y quiero cancelar | Me llamo [NAME] y quiero cancelar
+"""
+
+ANSWERS = """
+May I have your full name? | tunde okafor | [NAME]
+May I have your full name? | It's Tunde Okafor | It's [NAME]
+May I have your full name? | Sure, Hope Green and 55512 | Sure, [NAME] and [NUMBER]
+May I have your full name? | I just want a refund | I just want a refund
+What is your PIN? | 4821 | [SECRET]
+What is your PIN? | I forgot it | I forgot it
+What is your budget? | 4821 | 4821
+Your zip code, please | 45402 | [POSTCODE]
+What is your username? | quietfox | [USERNAME]
+What was the name of your pet? | biscuit | [SECRET]
+"""
+
+HARMLESS = """
+my name is spelled wrong
+My name is misspelt on the ticket
+I forgot my username and my password is not working
+my password is expired, and my PIN was blocked
+The train leaves at 16:15, or at 9.30am on 2024-03-01, 01/03/2024 or March 3rd, 2024
+I paid $12500, then 1,299.99 and 45000 euros for 3 items in 2023
+It is a 10 minute drive, 2 blocks down the road
+Thanks again. Hi there! I am looking for the Ashley Hotel.
+Bill is too high. May I mark it as paid? Will you?
+I have 256gb, 2nights and one or two questions
+WHERE IS MY PACKAGE, I ORDERED STRENGTHS TRAINING BOOKS
+Meine Bestellung ist nicht angekommen, und die Rechnung ist falsch
+Ik ben mijn wachtwoord vergeten
+我的订单还没有到，我想退款
+Где мой заказ? Я хочу вернуть деньги
+"""
+
+
+@pytest.mark.parametrize(("text", "expected"), cases(DETAILS))
+def test_detail_is_masked(text, expected):
+    assert masked(text) == [expected]
+
+
+@pytest.mark.parametrize(("question", "answer", "expected"), cases(ANSWERS))
+def test_answer_is_read_by_its_question(question, answer, expected):
+    assert masked(question, answer) == [question, expected]
+
+
+@pytest.mark.parametrize("text", HARMLESS.strip().splitlines())
+def test_ordinary_text_survives(text):
+    assert masked(text) == [text]
+
+
+def test_unknown_speakers_still_answer():
+    assert masked("Your name, please?", "tunde okafor", speakers=[None])[1] == "[NAME]"
+
+
+def test_request_lapses_at_the_next_question():
+    assert masked("Your name?", "Tunde", "Which city?", "Ibadan")[1:] == [
+        "[NAME]",
+        "Which city?",
+        "Ibadan",
+    ]
+
+
+def test_name_spreads_through_its_conversation_only():
+    both = corpus(
+        ["okafor's parcel is late", "My name is Bill Okafor", "the bill is wrong, Bill"], ["okafor"]
+    )
+    assert Masker().mask(both).turns["text"].to_list() == [
+        "[NAME]'s parcel is late",
+        "My name is [NAME]",
+        "the bill is wrong, [NAME]",
+        "okafor",
+    ]
+
+
+def test_long_turn_keeps_all_but_its_detail():
+    filler = "the parcel never came and nobody called " * 150
+    assert masked(f"{filler}so my name is Tunde, {filler}") == [
+        f"{filler}so my name is [NAME], {filler}"
+    ]
+
+
+def test_metadata():
+    kept = {
+        "Queue Name": ["Billing"],
+        "agent_name": ["Ngozi Eze"],
+        "channel": ["phone"],
+        "wrap_up_code": ["RF10442"],
+        "ticket_id": ["99120044"],
+        "created": ["2024-03-01 10:15:00"],
+        "topic": ["Change name to Gold"],
+        "csat": [None],
+    }
+    personal = {
+        "customerName": ("Tunde Okafor", "[NAME]"),
+        "Requester email": ("t@example.com", "[EMAIL]"),
+        "ANI": ("4155550134", "[PHONE]"),
+        "account_id": ("A-17", "[NUMBER]"),
+        "Subject": ("Refund for Okafor, order 5512345", "Refund for [NAME], order [NUMBER]"),
+        "extra": ("t@example.com", "[EMAIL]"),
+    }
+    raw = {name: [value] for name, (value, _) in personal.items()}
+    result = Masker().mask(corpus(["ask ngozi about tunde"], **kept, **raw))
+    assert result.turns["text"].to_list() == ["ask [NAME] about [NAME]"]
+    expected = kept | {name: [value] for name, (_, value) in personal.items()}
+    assert result.metadata.to_dict(as_series=False) == expected
+
+
+def test_fit_keeps_ordinary_words_and_no_recurring_name():
+    chat = ["your name?", "tunde okafor", "so tunde wants what", "my router is faulty"]
+    masker = Masker.fit(corpus(*[chat] * 30))
+    assert masker.to_json() == {"ordinary": ["faulty", "router"]}
+    assert Masker.from_json(json.loads(json.dumps(masker.to_json()))) == masker
+    complaint = corpus(["my username is faulty"])
+    assert Masker().mask(complaint).turns["text"][0] == "my username is [USERNAME]"
+    assert masker.mask(complaint).turns["text"][0] == "my username is faulty"
+
+
+def test_fit_of_a_large_corpus_ignores_row_order():
+    rng = np.random.default_rng(0)
+    words = ["".join(rng.choice(list("aeiklmnost"), rng.integers(4, 9))) for _ in range(2000)]
+    chats = [[" ".join(words[i] for i in rng.integers(2000, size=3))] * 4 for _ in range(3000)]
+    masker = Masker.fit(corpus(*chats))
+    assert masker.ordinary
+    assert masker == Masker.fit(corpus(*reversed(chats)))
+
+
+@pytest.mark.parametrize("conversations", [[], [[]]])
+def test_no_turns(conversations):
+    empty = corpus(*conversations)
+    assert Masker.fit(empty).mask(empty).turns.equals(empty.turns)
+
+
+PHRASES = [cell for row in cases(DETAILS) + cases(ANSWERS) for cell in row]
+WORDS = sorted({word for phrase in PHRASES for word in phrase.split()})
+fragments = st.sampled_from(PHRASES) | st.sampled_from(WORDS) | st.text(min_size=1, max_size=6)
+texts = st.lists(fragments, min_size=1, max_size=4).map(" ".join).filter(str.strip)
+chats = st.lists(st.lists(texts, max_size=4), min_size=1, max_size=4)
+
+
+@seeded
+@given(chats)
+def test_batch_changes_nothing(conversations):
+    together = Masker().mask(corpus(*conversations)).turns["text"].to_list()
+    apart = [Masker().mask(corpus(one)).turns["text"].to_list() for one in conversations]
+    assert together == [text for one in apart for text in one]
+
+
+@seeded
+@given(chats)
+def test_text_outside_placeholders_is_untouched(conversations):
+    raw = corpus(*conversations)
+    for before, after in zip(raw.turns["text"], Masker().mask(raw).turns["text"], strict=True):
+        shape = ".+".join(map(re.escape, re.split(PLACEHOLDER, after)))
+        assert re.fullmatch(shape, re.sub("[\x01-\x08]", "\ufffd", before), re.DOTALL)
+
+
+@seeded
+@given(st.text("0123456789", min_size=7, max_size=18), st.sampled_from(["", " ", "-"]))
+def test_long_number_never_survives(digits, separator):
+    (text,) = masked(f"it is {separator.join(digits)} I think")
+    assert re.fullmatch(f"it is {PLACEHOLDER} I think", text)
