@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 from callsift.core.errors import CallsiftError
 
@@ -37,7 +38,7 @@ _UNIT_SUFFIX = "|".join(_UNITS.values())
 
 def key(name: str) -> str:
     """A name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", name.casefold())
+    return re.sub(r"[\W_]+", "", normalize("NFKC", name).casefold())
 
 
 def names_for(*meanings: str) -> list[str]:
@@ -79,7 +80,7 @@ def unit_of(name: str) -> str | None:
 def found(columns: list[str]) -> str:
     """Lists the names, unless they may be a customer's words in a table that has no header."""
     known = set(names_for(*_NAMES))
-    if any(key(name) in known for name in columns):
+    if any(key(name) in known for name in columns) and not any(map(str.isdigit, columns)):
         shown = [name for name in columns if len(name) <= 40]
     elif all(re.fullmatch(r"[^\W\d][\w-]{0,29}( [\w-]{1,15})?", name) for name in columns):
         shown = columns

@@ -42,7 +42,7 @@ def read_tables(tables: Sequence[Table], options: ColumnNames) -> Reading:
         else:
             prefix = f"{table.name}:" if len(tables) > 1 else ""
             parts.append(ids.fill_missing(table, layouts.parse(table, options), prefix))
-    if not parts:
+    if not any(len(part) for part in parts):
         raise CallsiftError(f"There are no conversations in {source}. Check the export's filters.")
     corpus, id_notes = ids.make_unique(_concatenate(parts))
     return Reading(corpus, (*(note for table in tables for note in table.notes), *id_notes), source)

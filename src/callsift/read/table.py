@@ -66,7 +66,7 @@ def tidy(names: list[str], columns: list[pl.Series], height: int) -> pl.DataFram
             while name in kept:
                 name += f"_{position}"
             kept[name] = values
-    return pl.DataFrame(kept, height=height)
+    return pl.DataFrame(kept) if kept else pl.DataFrame(height=height)
 
 
 def list_items(cells: pl.Series) -> pl.Series:

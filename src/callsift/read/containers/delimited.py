@@ -48,7 +48,8 @@ def _find_header(data: bytes, options: ColumnNames) -> tuple[str, int, int]:
         titles = header_position([row for row, _ in rows], options)
         known, filled = header_score(rows[titles][0], options)
         # Without known names, commas in one column of sentences must not look like a header.
-        is_even = 2 * sum(len(row) == len(rows[titles][0]) for row, _ in rows) > len(rows)
+        widths = [len(row) for row, _ in rows[titles:] if row]
+        is_even = 2 * widths.count(len(rows[titles][0])) > len(widths)
         score = known, bool(known) or is_even, filled
         candidates.append((score, (separator, titles, rows[titles - 1][1] if titles else 0)))
     return max(candidates, key=lambda candidate: candidate[0])[1]

@@ -30,10 +30,12 @@ def as_utf8(name: str, data: bytes) -> tuple[bytes, list[str]]:
 
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1e9, preemptive_behaviour=False)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None or "\0" in str(match)[:200]:
+    if match is not None and (match.encoding != "utf_8" or match.bom):
+        data = str(match).encode()
+    if match is None or data[:200].count(0) > 1:
         raise CallsiftError(
             f"{name} is not text in UTF-8, UTF-16 or Windows-1252, nor Excel or Parquet. "
             "Save it as CSV in UTF-8."
         )
     note = f"{name}: read as Windows-1252. If letters look wrong, save it as UTF-8."
-    return str(match).encode(), [note] if match.encoding == "cp1252" else []
+    return data, [note] if match.encoding == "cp1252" else []

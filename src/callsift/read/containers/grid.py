@@ -42,11 +42,16 @@ def from_grid(name: str, grid: pl.DataFrame, titles: int) -> Table:
     filled = cells.select(pl.sum_horizontal(pl.all().is_not_null())).to_series()
     named = [pl.col(cell.strip()) == cell.strip() for cell in header if cell.strip() in cells]
     repeats = cells.select(pl.all_horizontal(named or [False]).fill_null(False)).to_series()
-    # A footer is set off by an empty row and leaves most columns empty.
-    narrow_to_the_end = (2 * filled <= cells.width).cast(pl.Int8).cum_min(reverse=True) == 1
-    footer = ((filled == 0) & narrow_to_the_end).cum_sum() > 0
-    if cells.width < 3 or footer.sum() == cells.height:
-        footer &= False
+    footer = _is_footer(cells, filled)
     table.note_rows(repeats, "repeats of the header skipped")
     table.note_rows(footer & (filled > 0), "footer rows skipped")
     return table.filter((filled > 0) & ~repeats & ~footer)
+
+
+def _is_footer(cells: pl.DataFrame, filled: pl.Series) -> pl.Series:
+    """A footer begins with a total, or follows an empty row, and leaves most columns empty."""
+    is_total = cells.to_series().str.contains(r"(?i)^(grand )?(totals?|sum):?$").fill_null(False)
+    narrow = (2 * filled <= cells.width) | (is_total & (filled < cells.width))
+    narrow_to_the_end = narrow.cast(pl.Int8).cum_min(reverse=True) == 1
+    footer = (((filled == 0) | is_total) & narrow_to_the_end).cum_sum() > 0
+    return footer & (cells.width > 2 and not footer.all())

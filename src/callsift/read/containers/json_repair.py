@@ -10,6 +10,7 @@ from callsift.core.errors import CallsiftError
 
 MAX_NESTING = 200
 _TOO_DEEP = f"values are nested more than {MAX_NESTING} deep. Remove or flatten that field."
+_dumps = json.JSONEncoder(ensure_ascii=False).encode
 _SPACE = re.compile(r"\s*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -43,14 +44,25 @@ def as_line(place: str, record: object) -> bytes:
         plain = {str(name): _plain(value, MAX_NESTING) for name, value in record.items()}
     except RecursionError:
         raise CallsiftError(f"{place}: {_TOO_DEEP}") from None
-    turns = plain.get("turns")
+    turns = plain.pop("turns", None)
+    flat = _flat(plain)
     if isinstance(turns, list):
-        plain["turns"] = [turn if isinstance(turn, dict) else {"text": turn} for turn in turns]
+        flat["turns"] = [
+            _flat(turn if isinstance(turn, dict) else {"text": turn}) for turn in turns
+        ]
     elif isinstance(turns, int | float):
-        plain["turn_count"] = plain.pop("turns")
+        flat["turn_count"] = turns
     elif turns is not None:
         raise CallsiftError(f'{place}: "turns" must be a list such as [{{"text": "..."}}].')
-    return _SURROGATE.sub("\ufffd", json.dumps(plain, ensure_ascii=False)).encode()
+    return _SURROGATE.sub("\ufffd", _dumps(flat)).encode()
+
+
+def _flat(fields: dict[str, object]) -> dict[str, object]:
+    """Polars finds no common type for a field that is a list here and a number there."""
+    return {
+        name: _dumps(value) if isinstance(value, list | dict) else value
+        for name, value in fields.items()
+    }
 
 
 def _plain(value: object, depth_left: int) -> object:

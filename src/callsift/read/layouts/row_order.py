@@ -11,7 +11,7 @@ _TURN_NUMBER = r"^(?:\D*|[^-]*[-_ :#])([0-9]+(?:\.[0-9]+)?)$"
 def group_rows(table: Table, ids: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The conversations' ids, and each row's position among them. A row with no id stands alone."""
     given = ids.drop_nulls()
-    if len(ids) > 2 * len(given) > 0 and given.is_unique().all() and ids[0] is not None:
+    if len(ids) >= 2 * len(given) > 0 and given.is_unique().all() and ids[0] is not None:
         table.note_rows(ids.is_null(), "rows with no id, joined to the conversation above")
         ids = ids.forward_fill()
     # Length first, so that 9 comes before 10.

@@ -23,6 +23,10 @@ def recognises(table: Table, options: ColumnNames) -> bool:
 
 def parse(table: Table, options: ColumnNames) -> Corpus:
     names = _column_names(table, options)
+    if "id" in names:
+        stray = table.cells[names["id"]].is_null() & table.cells[names["text"]].is_null()
+        table.note_rows(stray, "rows skipped because they have neither id nor text")
+        table = table.filter(~stray)
     cells = {meaning: table.column(names.get(meaning)) for meaning in _MEANINGS}
     refuse_rounded_ids(table, cells["id"])
     ids, owners = group_rows(table, cells["id"])
@@ -46,7 +50,7 @@ def parse(table: Table, options: ColumnNames) -> Corpus:
         rows.group_by("conversation")
         .agg(pl.col("date").min(), pl.col("handle_seconds").max())
         .sort("conversation")
-        .with_columns(id=ids)
+        .select("date", "handle_seconds", id=ids)
     )
     others = table.cells.drop(set(names.values()))
     metadata = _metadata(table, others[order], owners[order]) if others.width else others

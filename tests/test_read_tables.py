@@ -1,0 +1,273 @@
+import csv
+import gzip
+import io
+from datetime import datetime, timedelta
+
+import polars as pl
+import pytest
+import xlsxwriter
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from callsift.core.errors import CallsiftError
+from callsift.read import ColumnNames, read, read_table
+
+CSV = """conversation_id,turn,speaker,timestamp,text,queue,handle_time,public
+007,10,agent,2025-03-01T10:00:31Z,"One moment, please.",,212.5,true
+123456789012345678,1,bot,2025-03-01T10:00:06Z,Welcome!,Billing,95,true
+007,2,End-User,2025-03-01T10:00:05Z,Où est mon café?,Delivery,212.5,true
+007,11,agent,2025-03-01T10:00:50Z,Second claim this month.,,212.5,false
+123456789012345678,2,customer,2025-03-01T10:00:40Z,NA,Billing,95,true
+"""
+ROWS = list(csv.reader(io.StringIO(CSV)))
+SEMICOLONS = "\n".join(";".join(row) for row in ROWS).replace("212.5", "212,5")
+TABS = "\n".join("\t".join(row) for row in ROWS)
+TEN = 1740823200
+
+
+@pytest.fixture
+def read_text(tmp_path):
+    def read_text(data, **options):
+        path = tmp_path / "chats.csv"
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return read(path, columns=ColumnNames(**options))
+
+    return read_text
+
+
+def assert_is_sample(corpus):
+    assert corpus.conversations.rows() == [
+        ("007", datetime(2025, 3, 1, 10, 0, 5), 212.5),
+        ("123456789012345678", datetime(2025, 3, 1, 10, 0, 6), 95.0),
+    ]
+    assert corpus.turns.drop("end").rows() == [
+        (0, "customer", "Où est mon café?", TEN + 5),
+        (0, "agent", "One moment, please.", TEN + 31),
+        (1, "bot", "Welcome!", TEN + 6),
+        (1, "customer", "NA", TEN + 40),
+    ]
+    assert corpus.metadata["queue"].to_list() == ["Delivery", "Billing"]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CSV,
+        CSV.encode("utf-8-sig"),
+        CSV.replace("\n", "\r"),
+        CSV.replace("\n", "\r\r\n"),
+        CSV.replace("conversation_id,turn", " Conversation ID ,TURN"),
+        CSV.replace("true\n", "true,\n"),
+        CSV + "Total,26,,,,827.5,,\n",
+        'Chat export\n"Made on\nMonday",by me\n\n' + CSV + ",,,\n\nTotal,5\n",
+        CSV.replace("\n007,11", f"\n\n{','.join(ROWS[0])}\n007,11"),
+        ("sep=;\n" + SEMICOLONS).encode("cp1252"),
+        TABS.encode("utf-16"),
+        gzip.compress(TABS.encode()),
+    ],
+    ids=range(12),
+)
+def test_files_as_people_save_them(read_text, data):
+    reading = read_text(data)
+    assert_is_sample(reading.corpus)
+    assert any("private notes skipped: 1" in note for note in reading.notes)
+
+
+def test_frames_records_and_parquet(tmp_path):
+    types = {"conversation_id": pl.String}
+    frame = pl.read_csv(CSV.encode(), schema_overrides=types, try_parse_dates=True)
+    frame.write_parquet(tmp_path / "chats.parquet")
+    frame.write_ndjson(tmp_path / "chats.jsonl")
+    zoned = frame.with_columns(pl.col("timestamp").dt.convert_time_zone("Asia/Kolkata"))
+    for source in (frame, zoned.lazy(), frame.to_dicts(), *tmp_path.iterdir()):
+        assert_is_sample(read(source).corpus)
+    pandas = pytest.importorskip("pandas")
+    assert_is_sample(read(pandas.DataFrame(frame.to_dicts()).set_index("conversation_id")).corpus)
+
+
+def test_missing_values_in_frames():
+    pandas = pytest.importorskip("pandas")
+    columns = {"id": [1.0, 1.0, float("nan")], "text": ["a", None, "b"]}
+    for frame in (pl.DataFrame(columns), pandas.DataFrame(columns)):
+        corpus = read(frame).corpus
+        assert corpus.conversations["id"].to_list() == ["1", "no-id-2"]
+        assert corpus.turns["text"].to_list() == ["a", "b"]
+
+
+def test_excel(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "chats.xlsx") as book:
+        book.add_worksheet("About").write(0, 0, "Exported on Monday")
+        sheet, clock = book.add_worksheet("Chats"), book.add_format({"num_format": "hh:mm:ss.0"})
+        sheet.write(0, 0, "Chat export")
+        sheet.write_row(2, 1, ROWS[0])
+        for position, row in enumerate(ROWS[1:], 3):
+            sheet.write_row(position, 1, row)
+            sheet.write(position, 4, datetime.fromisoformat(row[3][:-1]), clock)
+            sheet.write(position, 7, timedelta(seconds=float(row[6])), clock)
+    assert_is_sample(read(tmp_path / "chats.xlsx").corpus)
+
+
+@settings(derandomize=True, max_examples=25, deadline=None, database=None)
+@given(st.sampled_from(["turn", "start"]), st.data())
+def test_row_order_plays_no_part(place, data):
+    row = st.fixed_dictionaries(
+        {
+            "chat_id": st.sampled_from(["9", "10", "b"]),
+            place: st.integers(0, 3),
+            "role": st.sampled_from(["user", "agent"]),
+            "text": st.sampled_from(["a", "b", "c"]),
+        }
+    )
+    rows = data.draw(st.lists(row, max_size=8))
+    rows += [{"chat_id": "c", place: n, "role": "user", "text": "d"} for n in (1, 2)]
+    first, second = read(rows).corpus, read(data.draw(st.permutations(rows))).corpus
+    assert first.turns.height == len(rows)
+    assert first.turns.equals(second.turns)
+    assert first.conversations.equals(second.conversations)
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(st.text("aé€ ,;\t|\"'\n", max_size=9), min_size=1, max_size=5), st.data())
+def test_text_survives_any_separator(tmp_path_factory, texts, data):
+    texts = [f"<{text}>" for text in texts]
+    path = tmp_path_factory.getbasetemp() / "survives.csv"
+    encoding = data.draw(st.sampled_from(["utf-8", "utf-16", "cp1252"]))
+    with path.open("w", encoding=encoding, newline="") as file:
+        writer = csv.writer(file, delimiter=data.draw(st.sampled_from(",;\t|")))
+        writer.writerows([["id", "text"], *enumerate(texts)])
+    assert read(path).corpus.turns["text"].to_list() == texts
+
+
+@pytest.mark.parametrize(
+    ("spelling", "options"),
+    [
+        ("2025-03-01 22:05", {}),
+        ("2025-03-01T23:05:00.000+0100", {}),
+        ("2025/3/1 5:05:00 PM EST", {}),
+        ("01.03.2025 22:05:00", {}),
+        ("1/3/25 22:05", {"date_order": "day-first"}),
+        ("03/01/2025 10:05 pm", {"date_order": "month-first"}),
+        ("Saturday, March 1st, 2025 at 10:05 PM", {}),
+        ("01-Mar-25 22:05", {}),
+        ("1740866700", {}),
+        ("1740866700000", {}),
+        ("45717.92013888889", {}),
+    ],
+)
+def test_date_spellings(read_text, spelling, options):
+    corpus = read_text(f'id,time,text\n1,"{spelling}",a\n', **options).corpus
+    assert corpus.conversations["date"][0] == datetime(2025, 3, 1, 22, 5)
+
+
+def test_one_date_settles_the_order_of_the_others(read_text):
+    corpus = read_text("id,date,text\n1,02/03/2025,a\n2,13/03/2025,b\n").corpus
+    assert corpus.conversations["date"].to_list() == [datetime(2025, 3, 2), datetime(2025, 3, 13)]
+
+
+def test_day_and_time_in_two_columns(read_text):
+    corpus = read_text(
+        "id,date,time,text\n1,2025-03-02,0:01:00,b\n1,2025-03-01,23:59:00,a\n"
+    ).corpus
+    assert corpus.turns["text"].to_list() == ["a", "b"]
+    assert corpus.conversations["date"][0] == datetime(2025, 3, 1, 23, 59)
+
+
+def test_a_time_for_the_whole_conversation_leaves_the_file_order(read_text):
+    corpus = read_text("id,created,text\n1,2025-03-01 10:00,b\n1,2025-03-01 10:00,a\n").corpus
+    assert corpus.turns.select("text", "start").rows() == [("b", None), ("a", None)]
+
+
+@pytest.mark.parametrize(
+    ("header", "value", "options"),
+    [
+        ("aht", "00:20:34", {}),
+        ("aht", "20:34", {}),
+        ("aht", "20m 34s", {}),
+        ("aht", "1,234.0", {}),
+        ("aht", "1.234", {"decimal_mark": "comma"}),
+        ("duration_ms", "1234000", {}),
+        ("Handle Time (min)", "20,5666666667", {}),
+        ("work", "1234000", {"duration": "work", "duration_unit": "milliseconds"}),
+    ],
+)
+def test_duration_spellings(read_text, header, value, options):
+    corpus = read_text(f"id;{header};text\n1;{value};a\n", **options).corpus
+    assert corpus.conversations["handle_seconds"][0] == pytest.approx(1234)
+
+
+def test_a_row_for_each_conversation(read_text):
+    corpus = read_text('text\nHello, my card is lost\nA 5" screen\nRefund, please\n').corpus
+    assert corpus.conversations["id"].to_list() == ["1", "2", "3"]
+    assert corpus.turns["text"][:2].to_list() == ["Hello, my card is lost", 'A 5" screen']
+
+
+def test_id_on_the_first_row_only(read_text):
+    text = "id,role,text\n1,user,a\n,agent,b\n2,user,c\n,agent,d\n"
+    assert read_text(text).corpus.turns["conversation"].to_list() == [0, 0, 1, 1]
+
+
+def test_unknown_speakers(read_text):
+    text = "id,speaker,text\n1,Speaker 0,a\n1,Speaker 1,b\n1,Visitor 81,c\n"
+    reading = read_text(text)
+    assert reading.corpus.turns["speaker"].to_list() == [None, None, "customer"]
+    assert "no known role: 2. Say who is who with --customer" in reading.notes[0]
+    named = read_text(text, agents=["speaker 0"]).corpus
+    assert named.turns["speaker"].to_list() == ["agent", "customer", "customer"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,who,words\n1,a,secret\n", r"no text column \(found: id, who, words\)"),
+        ("1,customer,my secret\n1,agent,ok\n", "does not look like a header"),
+        ("1,customer,my secret\n1,agent,message\n", "no text column|no conversations"),
+        ("id,text\n1,a\n2,my,secret\n", "line 3: 3 cells"),
+        ('id,text\n1,a\n2,"my secret\n3,b\n', "line 3: a quoted cell"),
+        ("id,date,text\n1,01/02/2025,secret\n", "row 2: .*--date-order"),
+        ("id;aht;text\n1;1.234;secret\n", "row 2: .*--decimal-mark"),
+        ("id,text\n1.23457E+17,secret\n", "has been rounded"),
+        ('id,text\n1,"Agent: Hi<br>Customer: secret"\n', "whole transcript"),
+        ('id,text\n1,"(12:03) Al: secret\n(12:04) Mo: b\n(12:05) Al: c"\n', "whole transcript"),
+        ("id,text\n", "no conversations"),
+    ],
+)
+def test_errors_give_the_cause_and_quote_nobody(read_text, text, message):
+    with pytest.raises(CallsiftError, match=message) as error:
+        read_text(text)
+    assert "secret" not in str(error.value)
+
+
+def test_a_chosen_column_must_exist(read_text):
+    with pytest.raises(CallsiftError, match=r"no column 'who'.*--speaker-column"):
+        read_text(CSV, speaker="who")
+
+
+def test_read_table(tmp_path):
+    path = tmp_path / "extra.csv"
+    path.write_bytes("Regions\n\nRef;Région;Note\n007; Île ;\n\n8;Nord;x\n".encode("cp1252"))
+    expected = {"Ref": ["007", "8"], "Région": ["Île", "Nord"], "Note": [None, "x"]}
+    assert read_table(path).to_dict(as_series=False) == expected
+
+
+ODD_CELLS = [
+    *("", "0", "-1", "1e999", "nan", "9" * 30, "1,5", "1.234", "\u0663", "[]", '{"a": 1}', "*"),
+    *("2025-02-30", "2025-03-01", "0000-01-01 99:00", "13/13/13", "1 foo 2025", "10:00 pm", "pt"),
+    *("user", "true", '"', "Total"),
+]
+HEADERS = ["id", "turn", "role", "time", "date", "end", "aht", "private", "queue", "", "^a$"]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.lists(st.sampled_from(HEADERS), max_size=6), st.data())
+def test_any_table_gives_a_corpus_or_a_message(tmp_path_factory, headers, data):
+    row = st.tuples(*[st.sampled_from(ODD_CELLS)] * (len(headers) + 1))
+    rows = [["text", *headers], *data.draw(st.lists(row, max_size=4))]
+    path = tmp_path_factory.getbasetemp() / "odd.csv"
+    path.write_text("\n".join(";".join(row) for row in rows), encoding="utf-8")
+    try:
+        corpus = read(path).corpus
+    except CallsiftError:
+        return
+    assert corpus.conversations["id"].drop_nulls().n_unique() == len(corpus)
+    assert corpus.turns["conversation"].is_sorted()
+    assert corpus.metadata.width == 0 or corpus.metadata.height == len(corpus)
