@@ -118,7 +118,7 @@ def test_odd_cells(tmp_path, surrogate):
         ('[\n{"turns": []},\nsecret]', "line 3: not valid JSON"),
         ('{"a": ' + "[" * 5000 + "]" * 5000 + "}", "line 1: values are nested"),
         (json.dumps(said("secret" * 200_000)), "line 1: a turn is longer"),
-        ('{"turns": [{"words": "secret"}]}', "--text-column"),
+        ('{"turns": [{"speaker": "USER", "utterance": "secret"}]}', "--text-column"),
         ('{"text": "secret", "segments": [{"text": "secret"}]}', "nested format"),
         ('{"messages": [{"role": "user", "content": "secret"}]}', "nested format"),
         (gzip.compress(LINES.encode())[:-20], "cut off"),

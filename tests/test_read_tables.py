@@ -58,6 +58,7 @@ def assert_is_sample(corpus):
         CSV.replace("\n", "\r\r\n"),
         CSV.replace("conversation_id,turn", " Conversation ID ,TURN"),
         CSV.replace("true\n", "true,\n"),
+        "\n".join(", ".join(f'"{cell}"' for cell in row) for row in ROWS),
         CSV + "Total,26,,,,827.5,,\n",
         'Chat export\n"Made on\nMonday",by me\n\n' + CSV + ",,,\n\nTotal,5\n",
         CSV.replace("\n007,11", f"\n\n{','.join(ROWS[0])}\n007,11"),
@@ -65,7 +66,7 @@ def assert_is_sample(corpus):
         TABS.encode("utf-16"),
         gzip.compress(TABS.encode()),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_files_as_people_save_them(read_text, data):
     reading = read_text(data)

@@ -20,7 +20,7 @@ def read_truth(source: object) -> pl.DataFrame:
     columns = table.cells.columns
     identifier, label = guess(columns, "id"), guess(columns, "label")
     is_export = table.turns is not None or (not identifier and guess(columns, "text"))
-    if len(columns) == 2 and not is_export:
+    if len(columns) == 2 and (identifier or label) and not is_export:
         identifier = identifier or next(name for name in columns if name != label)
         label = label or next(name for name in columns if name != identifier)
     if not label or not (identifier or is_export):

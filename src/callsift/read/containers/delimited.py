@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
@@ -25,15 +26,20 @@ _ONE_COLUMN = "\x1f"
 def from_text(name: str, data: bytes, options: ColumnNames) -> Table:
     if not data.strip():
         return Table(name, pl.DataFrame(), pl.Series(dtype=pl.Int64))
-    if b"\r" in data:
-        data = re.sub(rb"\r+\n?", b"\n", data) if b"\r\r\n" in data else data
-        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = re.sub(rb"\r\r\n|\r\n?", b"\n", data) if b"\r" in data else data
     separator, titles, title_lines = _find_header(data, options)
-    try:
-        grid = pl.read_csv(
-            data, has_header=False, separator=separator, skip_lines=title_lines, infer_schema=False
-        )
-    except pl.exceptions.PolarsError:
+    grid = None
+    # Polars would keep the quotes of a cell that begins with a space.
+    if f'{separator} "'.encode() not in data[:_SAMPLE_BYTES].replace(b'""', b""):
+        with suppress(pl.exceptions.PolarsError):
+            grid = pl.read_csv(
+                data,
+                has_header=False,
+                separator=separator,
+                skip_lines=title_lines,
+                infer_schema=False,
+            )
+    if grid is None:
         grid = _read_irregular(name, data, separator, titles)
     return replace(from_grid(name, grid, titles), may_use_decimal_comma=separator == ";")
 

@@ -49,9 +49,9 @@ def from_grid(name: str, grid: pl.DataFrame, titles: int) -> Table:
 
 
 def _is_footer(cells: pl.DataFrame, filled: pl.Series) -> pl.Series:
-    """A footer begins with a total, or follows an empty row, and leaves most columns empty."""
+    """The last rows, if they are totals, or lone cells below an empty row."""
     is_total = cells.to_series().str.contains(r"(?i)^(grand )?(totals?|sum):?$").fill_null(False)
-    narrow = (2 * filled <= cells.width) | (is_total & (filled < cells.width))
+    narrow = (filled <= 1) | (is_total & (filled < cells.width))
     narrow_to_the_end = narrow.cast(pl.Int8).cum_min(reverse=True) == 1
     footer = (((filled == 0) | is_total) & narrow_to_the_end).cum_sum() > 0
     return footer & (cells.width > 2 and not footer.all())

@@ -12,7 +12,7 @@ from callsift.read.options import ColumnNames
 from callsift.read.table import Table, tidy
 
 _BLOCK_BYTES = 2**21  # parsing takes several times a block's size in memory
-_TURN_FIELDS = ("speaker", "text", "time", "end")
+_TURN_FIELDS = ("speaker", "time", "end")
 # Polars reads a lone leading surrogate as NUL without complaint.
 _LONE_SURROGATE = re.compile(rb"\\u[dD][89abAB]..(?!\\u[dD][c-fC-F])")
 
@@ -84,7 +84,7 @@ def _turn_fields(inferred: pl.Schema, options: ColumnNames) -> list[str]:
     """The fields of a turn that may be used; parsing the others would only cost time."""
     turn = getattr(inferred["turns"], "inner", None)
     names = [field.name for field in getattr(turn, "fields", [])]
-    chosen = {key(name) for name in (options.speaker, options.text, options.time) if name}
+    chosen = {key(name) for name in (options.speaker, options.text or "text", options.time) if name}
     wanted = [
         name
         for name in names

@@ -48,6 +48,7 @@ def spoken_order(table: Table, rows: pl.DataFrame) -> pl.Series:
         length=pl.col("tiebreak").str.len_bytes(),
     )
     place = ["conversation", "unplaced", "number", "start", "end", "length", "tiebreak"]
-    tied = keys.select(place).is_duplicated()
-    table.note_rows(tied, "turns that share a time or a number, and may be out of order")
+    unknown = keys.select(pl.all_horizontal(pl.col("unplaced", "number", "start").is_null()))
+    doubtful = keys.select(place).is_duplicated() | unknown.to_series()
+    table.note_rows(doubtful, "turns that may be out of order, with no time or number of their own")
     return keys.sort([*place, "speaker", "text"], nulls_last=True)["row"]
