@@ -1,1 +1,29 @@
 """Find out why customers contact support, from transcripts, offline."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from callsift.core.errors import CallsiftError
+
+if TYPE_CHECKING:
+    from callsift.analysis import Analysis
+    from callsift.api import analyze, demo, evaluate
+    from callsift.scores import Scores
+
+__version__ = "0.1.0"
+__all__ = ["Analysis", "CallsiftError", "Scores", "analyze", "demo", "evaluate"]
+
+_HOMES = {"Analysis": "analysis", "Scores": "scores"}
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that `callsift --help` does not wait for NumPy and Polars.
+    if name not in __all__:
+        raise AttributeError(f"module 'callsift' has no attribute {name!r}")
+    return getattr(import_module(f"callsift.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

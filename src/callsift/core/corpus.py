@@ -54,11 +54,16 @@ class Corpus:
     def with_text(self, text: pl.Series) -> Corpus:
         return replace(self, turns=self.turns.with_columns(text=text))
 
+    def turn_rows(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+        """Where the turns of these conversations are, in this order."""
+        lengths = np.diff(self.offsets)[rows]
+        shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
+        return np.arange(lengths.sum()) + np.repeat(shift, lengths)
+
     def take(self, rows: NDArray[np.int64]) -> Corpus:
         """These conversations, in this order."""
         lengths = np.diff(self.offsets)[rows]
-        shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
-        turns = self.turns[np.arange(lengths.sum()) + np.repeat(shift, lengths)]
+        turns = self.turns[self.turn_rows(rows)]
         owners = pl.Series(np.repeat(np.arange(len(rows), dtype=np.uint32), lengths))
         metadata = self.metadata[rows] if self.metadata.width else self.metadata
         return Corpus(self.conversations[rows], turns.with_columns(conversation=owners), metadata)
@@ -69,7 +74,7 @@ class Corpus:
         for rows in np.split(np.arange(len(self)), cuts):
             yield self.take(rows)
 
-    def sample(self, turns: int, seed: int) -> Corpus:
+    def sample_rows(self, turns: int, seed: int) -> NDArray[np.int64]:
         """Conversations of about `turns` turns in all, chosen and ordered by their content.
 
         Ids and row order play no part, so a fit on the sample does not depend on them.
@@ -84,4 +89,4 @@ class Corpus:
         order = np.argsort(np.frombuffer(digests, dtype="<u8"))
         rows = scripts["conversation"].to_numpy()[order].astype(np.int64)
         lengths = np.diff(self.offsets)[rows]
-        return self.take(rows[np.cumsum(lengths) - lengths < turns])
+        return rows[np.cumsum(lengths) - lengths < turns]

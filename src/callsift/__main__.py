@@ -1,0 +1,5 @@
+import sys
+
+from callsift.cli import main
+
+sys.exit(main())

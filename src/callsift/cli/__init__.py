@@ -1,0 +1,41 @@
+"""The `callsift` command. Heavy imports wait until a command runs, so that help is instant."""
+
+import argparse
+import contextlib
+import io
+import sys
+from collections.abc import Sequence
+
+from callsift import CallsiftError, __version__
+from callsift.cli import analyze, demo, evaluate
+
+_MISTAKE, _INTERRUPTED = 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        prog="callsift",
+        description="Find out why customers contact support, from transcripts, offline.",
+        epilog="New here? Run `callsift demo`.",
+    )
+    parser.add_argument("--version", action="version", version=f"callsift {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in (demo, analyze, evaluate):
+        name = command.__name__.rpartition(".")[2]
+        options = commands.add_parser(name, help=command.SUMMARY, description=command.SUMMARY)
+        options.set_defaults(run=command.run)
+        command.add_options(options)
+    given = vars(parser.parse_args(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        # A reader such as `head` may leave early. The work is saved before anything is printed.
+        with contextlib.suppress(BrokenPipeError):
+            given.pop("run")(**given)
+    except CallsiftError as error:
+        print(f"callsift: {error}", file=sys.stderr)
+        return _MISTAKE
+    except KeyboardInterrupt:
+        print("callsift: interrupted.", file=sys.stderr)
+        return _INTERRUPTED
+    return 0

@@ -1,0 +1,1 @@
+"""General algorithms on arrays. None of them knows what a conversation is about."""

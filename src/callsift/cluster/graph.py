@@ -1,0 +1,40 @@
+"""Clustering from a table of similarities, by way of each item's nearest neighbours."""
+
+import numpy as np
+from scipy import sparse
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from callsift.core.arrays import Floats, Ints, Sparse, renumbered
+
+
+def neighbour_graph(similarity: Floats, neighbours: int) -> Sparse:
+    """Links each item to its nearest others. A link that both ends chose weighs 2."""
+    size = len(similarity)
+    if not 0 < neighbours < size:
+        return sparse.csr_array((size, size), dtype=np.float32)
+    distance = -similarity
+    np.fill_diagonal(distance, np.inf)
+    nearest = np.argpartition(distance, neighbours - 1, axis=1)[:, :neighbours].ravel()
+    starts = np.arange(size + 1) * neighbours
+    chosen = sparse.csr_array((np.ones(len(nearest), np.float32), nearest, starts), (size, size))
+    return (chosen + chosen.T).tocsr()
+
+
+def ward_on_graph(similarity: Floats, graph: Sparse, count: int) -> Ints:
+    """Ward's clusters, after each item has moved to the mean of those one and two links away.
+
+    The move averages out wording, which leaves what neighbours have in common.
+    """
+    if len(similarity) < 2:
+        return np.zeros(len(similarity), np.int64)
+    if graph.nnz:
+        step = sparse.diags_array(1 / graph.sum(axis=1)).astype(np.float32) @ graph
+        for _ in range(2):
+            near = step @ similarity
+            similarity = np.ascontiguousarray((near + step @ near).T)
+    size = np.sqrt(np.maximum(similarity.diagonal(), 1e-8))
+    cosines = squareform(similarity / size / size[:, None], checks=False)
+    # Rounding keeps copies of one item at distance 0, where they cannot be told apart.
+    distances = np.sqrt(np.maximum(1 - cosines, 0).round(4))
+    return renumbered(hierarchy.fcluster(hierarchy.ward(distances), count, "maxclust"))

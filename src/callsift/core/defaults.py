@@ -1,0 +1,5 @@
+"""Defaults that both the command and the functions name."""
+
+ENCODER = "Xenova/all-MiniLM-L6-v2"
+METHOD = "context"
+MOST_REASONS = 500

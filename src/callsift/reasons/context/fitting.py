@@ -1,0 +1,79 @@
+"""The steps of the method, in order."""
+
+from __future__ import annotations
+
+import numpy as np
+import polars as pl
+from threadpoolctl import threadpool_limits
+
+from callsift.core.arrays import Ints, places_in_runs
+from callsift.core.corpus import Corpus
+from callsift.core.progress import Progress
+from callsift.encode import Encoder
+from callsift.reasons.context.discovery import PHASE, STRAY, discover
+from callsift.reasons.context.model import ContextModel
+from callsift.reasons.context.order import priors
+from callsift.reasons.context.segments import find_segments
+from callsift.reasons.context.space import SpaceLearner
+from callsift.reasons.context.views import Views
+from callsift.reasons.context.vocabulary import Vocabulary
+from callsift.reasons.context.wording import Wording
+from callsift.text.tokens import Tokens
+
+_WIDTH = 96
+_CLUSTERED_SEGMENTS = 2_200
+
+
+def fit(
+    sample: Corpus, encoder: Encoder, *, reasons: int | None, seed: int, progress: Progress
+) -> ContextModel:
+    """Every conversation of the sample has turns, and their order is a fair draw."""
+    # With more threads, the order of sums and so the result could depend on the machine.
+    with threadpool_limits(1, "blas"):
+        return _fit(sample, encoder, reasons, np.random.default_rng(seed), progress)
+
+
+def _fit(
+    sample: Corpus,
+    encoder: Encoder,
+    wanted: int | None,
+    random: np.random.Generator,
+    progress: Progress,
+) -> ContextModel:
+    progress("Learning the conversations' context")
+    owners = sample.turns["conversation"].to_numpy().astype(np.int64)
+    tokens = Tokens.of(sample.turns["text"])
+    vocabulary = Vocabulary.fit(tokens, owners)
+    terms = vocabulary.look_up(tokens)
+    subjects, phrases = terms.subjects(), terms.phrases()
+    learner = SpaceLearner(subjects, _speaker_and_place(sample, owners))
+    segments = find_segments(
+        sample.offsets, subjects, vocabulary.content, phrases, learner, random
+    )
+    space = learner.learn(segments.of_turn, _WIDTH, random)
+    del learner
+
+    progress("Encoding the requests")
+    count = min(len(segments), max(_CLUSTERED_SEGMENTS, 8 * (wanted or 0)))
+    end = int(np.searchsorted(segments.of_turn, count))
+    of_turn, come_first = segments.of_turn[:end], segments.come_first[:count]
+    views = Views.of(sample.turns[:end], of_turn, subjects[:end], vocabulary, space, encoder)
+
+    progress("Finding reasons")
+    has_content = np.bincount(of_turn, terms.has_content()[:end]) > 0
+    groups, themes = discover(views, come_first, has_content, wanted)
+    other = len(themes)
+    states = np.select([groups == STRAY, groups == PHASE], [other, -1], groups)
+    kept = states >= 0
+    opening, entering = priors(states[kept], come_first[kept], other + 1, segments.switch_rate)
+    wording = Wording.count(phrases[:end], states[of_turn], other + 1)
+    return ContextModel(vocabulary, space, wording, opening, entering[:other], themes)
+
+
+def _speaker_and_place(sample: Corpus, owners: Ints) -> Ints:
+    """Openings and closings agree with their neighbours too, yet are no one's reason."""
+    from_start, from_end = places_in_runs(owners), places_in_runs(owners[::-1])[::-1]
+    place = np.where(from_end < 4, from_end, 4 + np.minimum(from_start, 2))
+    speaker = sample.turns["speaker"].to_physical().cast(pl.Int64).fill_null(3).to_numpy()
+    result: Ints = place * 4 + speaker
+    return result

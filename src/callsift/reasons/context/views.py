@@ -1,0 +1,99 @@
+"""Three views of a segment, which err in different ways."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from callsift.core.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    centred_unit,
+    places_in_runs,
+    presence,
+    summing,
+    unit,
+    unit_rows,
+)
+from callsift.encode import Encoder
+from callsift.reasons.context.space import ContextSpace
+from callsift.reasons.context.vocabulary import Vocabulary
+from callsift.text.sentences import sentences
+from callsift.text.tokens import Tokens
+
+_CANDIDATE_TURNS = 3
+_ENCODED_SENTENCES = 2
+_FULL_SENTENCE = 6
+_CONTEXT_WEIGHT = 0.6
+_WORDS_WEIGHT = 1.0
+_WORTH = 0.4
+
+
+@dataclass(frozen=True)
+class Views:
+    meaning: Floats  # the encoder's vectors of its most telling sentences
+    context: Floats  # its turns in the context space
+    words: Sparse  # its subject terms, weighted like its turns
+
+    @classmethod
+    def of(
+        cls,
+        turns: pl.DataFrame,
+        segments: Ints,
+        subjects: Sparse,
+        vocabulary: Vocabulary,
+        space: ContextSpace,
+        encoder: Encoder,
+    ) -> Views:
+        """`segments` numbers the segment of each turn, from 0 and in order."""
+        count = int(segments[-1]) + 1
+        # A segment's reason is best stated early, and by the customer.
+        from_customer = (turns["speaker"] == "customer").fill_null(False).to_numpy()
+        standing = (1 + from_customer) / (1 + places_in_runs(segments) / 4)
+        vectors = space.vectors(subjects)
+        telling = space.telling(vectors)
+        context = summing(segments, count, standing * np.sqrt(telling)) @ vectors
+        weights = standing * telling * _fullness(subjects)
+        words = unit_rows((summing(segments, count, weights) @ subjects).sqrt())
+
+        rows = turns.select("text").with_columns(segment=segments, standing=standing, weight=weights)
+        said = sentences(_best(rows, _CANDIDATE_TURNS))
+        terms = vocabulary.look_up(Tokens.of(said["text"])).subjects()
+        weights = space.telling(space.vectors(terms)) * _fullness(terms)
+        said = _best(said.with_columns(weight=pl.col("standing") * weights), _ENCODED_SENTENCES)
+        encoded = encoder.encode(said["text"].to_list())
+        pooling = summing(said["segment"].to_numpy(), count, said["weight"].to_numpy())
+        meaning = unit(pooling @ (encoded - encoded.mean(axis=0)))
+        return cls(meaning, centred_unit(unit(context)) * space.trust, words)
+
+    def take(self, rows: Ints) -> Views:
+        return Views(self.meaning[rows], self.context[rows], self.words[rows])
+
+    def similarity(self) -> Floats:
+        """The weighted mean of the views' cosines, for each pair of segments."""
+        words = centred_unit(self.words.toarray())
+        joined = unit(
+            np.hstack(
+                [self.meaning, _CONTEXT_WEIGHT**0.5 * self.context, _WORDS_WEIGHT**0.5 * words]
+            )
+        )
+        return joined @ joined.T
+
+    @property
+    def script(self) -> Sparse:
+        """Which subject terms each segment has at all."""
+        return presence(self.words)
+
+
+def _fullness(subjects: Sparse) -> Floats:
+    """One rare word has unit length too, but says less than a sentence."""
+    return np.clip(np.diff(subjects.indptr) / _FULL_SENTENCE, 0.01, 1).astype(np.float32)
+
+
+def _best(rows: pl.DataFrame, count: int) -> pl.DataFrame:
+    weight = pl.col("weight")
+    leading = weight.rank("ordinal", descending=True).over("segment") <= count
+    return rows.filter(leading, weight >= _WORTH * weight.max().over("segment"))

@@ -1,0 +1,1 @@
+"""Words and sentences, cut the same way for every layer above."""
