@@ -13,7 +13,9 @@ SUMMARY = "Find, name and count the reasons in an export."
 
 def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("inputs", nargs="+", metavar="INPUT", help="JSON Lines, or a table with a row for each turn")
+    add(
+        "inputs", nargs="+", metavar="INPUT", help="JSON Lines, or a table with a row for each turn"
+    )
     add("-o", "--output", required=True, metavar="DIR", help="the folder for the result")
     add("--method", default=defaults.METHOD, metavar="NAME", help="default: %(default)s")
     add("--reasons", type=int, metavar="N", help="how many reasons; default: chosen from the data")

@@ -16,7 +16,8 @@ from callsift.text.tokens import Tokens
 _CASES = 150
 _TURNS = 7
 _SENTENCES = 12
-_AGENT_WEIGHT = 0.4
+_AGENT_WEIGHT = 0.3
+_IDENTITY = r"(?i)\b(?:(?:my |the |full )?name(?: is|'s)|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|\[[A-Z]+\]))"
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Openings:
             .filter(pl.int_range(pl.len()).over(case) < _TURNS)
         )
         said = sentences(rows).filter(pl.int_range(pl.len()).over(case) < _SENTENCES)
-        tokens = Tokens.of(said["text"])
+        tokens = Tokens.of(said["text"].str.replace_all(_IDENTITY, ", "))
         content = is_content(tokens.words) & ~tokens.terms.is_in(proper_terms(tokens).to_list())
         has_content = np.bincount(tokens.owners, content.to_numpy()[tokens.ids], len(tokens)) > 0
         # The first thing of substance that the customer says is usually the request.
@@ -58,7 +59,7 @@ class Openings:
         standing = pl.when("customer").then(1.0).otherwise(_AGENT_WEIGHT)
         said = (
             said.with_columns(substance=has_content.astype(np.int64))
-            .select(pl.exclude("substance"), weight=standing / (1 + earlier / 3))
+            .select(pl.exclude("substance"), weight=standing / (1 + earlier / 1.5))
             .with_row_index("sentence")
         )
         kinds = pl.DataFrame(

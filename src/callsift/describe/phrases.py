@@ -1,57 +1,86 @@
 """Short phrases that could serve as a name."""
 
+from typing import NamedTuple
+
 import polars as pl
 
 # Skipping these turns "my card was declined" into "card declined".
 _SKIPPED = """
 a an the my our your his her their this that these those some any is are was were has have been being
-it's really very so just still
-""".split()
-_LINKS = ["to", "for", "on", "in", "with", "not", "too", "out"]
+it's really very so just still me keep keeps kept getting got
+"""
+_LINKS = ["to", "for", "on", "in", "with", "not", "too", "never"]
 _BEFORE = ["not", "no", "too", "can't", "won't", "never", "cannot"]
 _AFTER = ["in", "up", "down", "off", "back", "out"]
+_BEFORE_VERB = ["need", "like", "want", "wanted", "trying", "help", "can", "could", "please"]
+_REACH = 5
+
+
+class _Form(NamedTuple):
+    applies: pl.Expr
+    text: tuple[int, ...]  # the places of its words, in the name's order
+    subject: tuple[int, ...]  # the places of those that carry its meaning
+    end: int  # the last place that it reads
 
 
 def phrases(words: pl.DataFrame) -> pl.DataFrame:
-    """A row for each phrase in the words: `reason`, `case`, `weight`, `text`, `terms`, `key`.
+    """A row for each use of a phrase: `reason`, `case`, `weight`, `text`, `key`, `whole`, `acts`.
 
-    `key` ignores word order, so "reset password" and "password reset" count together.
+    `key` ignores word order, so "reset password" and "password reset" count together. `whole` is
+    false where the phrase runs on, as "free" does in "free wifi". `acts` means it opens with a verb.
     """
-    kept = words.filter(~pl.col("word").is_in(_SKIPPED))
-    inside = [pl.col("sentence").shift(-at) == pl.col("sentence") for at in range(4)]
-    word = [pl.col("word").shift(-at) for at in range(4)]
-    term = [pl.col("term").shift(-at) for at in range(4)]
-    content = [pl.col("content").shift(-at) for at in range(4)]
-    linked, of = word[1].is_in(_LINKS), word[1] == "of"
-    # Each form: when it applies, the words of its text, and those that carry its subject.
-    forms = [
-        (content[0], (0,), (0,)),
-        (content[0] & content[1], (0, 1), (0, 1)),
-        (content[0] & content[1] & content[2], (0, 1, 2), (0, 1, 2)),
-        (content[0] & linked & content[2], (0, 1, 2), (0, 2)),
-        (content[0] & of & content[2] & ~(content[3] & inside[3]), (2, 0), (0, 2)),
-        (content[0] & of & content[2] & content[3], (2, 3, 0), (0, 2, 3)),
-        ((word[0] == "out") & of & content[2], (0, 1, 2), (0, 2)),
-        (word[0].is_in(_BEFORE) & content[1], (0, 1), (0, 1)),
-        (content[0] & word[1].is_in(_AFTER) & ~content[2], (0, 1), (0, 1)),
-    ]
+    kept = _with_verbs(words).filter(~pl.col("word").is_in(_SKIPPED.split()))
+    ahead = {
+        f"{name}{at}": pl.when(pl.col("sentence").shift(-at) == pl.col("sentence"))
+        .then(pl.col(name).shift(-at))
+        .otherwise(blank)
+        for name, blank in (("word", pl.lit("")), ("term", pl.lit("")), ("content", False))
+        for at in range(_REACH)
+    }
+    windows = kept.select("reason", "case", "weight", "verb", **ahead).lazy()
     return pl.concat(
-        kept.lazy()
-        .select(
+        windows.filter(form.applies).select(
             "reason",
             "case",
             "weight",
-            applies=applies & inside[max(text)],
-            **{f"word{at}": word[at] for at in text},
-            **{f"term{at}": term[at] for at in subject},
+            text=pl.concat_str([f"word{at}" for at in form.text], separator=" "),
+            key=pl.concat_list([f"term{at}" for at in form.subject]).list.sort().list.join(" "),
+            whole=~pl.col(f"content{form.end + 1}"),
+            acts=pl.col("verb") & (form.text[0] == 0),
         )
-        .filter("applies")
-        .select(
-            "reason",
-            "case",
-            "weight",
-            text=pl.concat_str([f"word{at}" for at in text], separator=" "),
-            key=pl.concat_list([f"term{at}" for at in subject]).list.sort().list.join(" "),
-        )
-        for applies, text, subject in forms
+        for form in _forms()
     ).collect()
+
+
+def _forms() -> list[_Form]:
+    word = [pl.col(f"word{at}") for at in range(_REACH)]
+    full = [pl.col(f"content{at}") for at in range(_REACH)]
+    pair, of = full[0] & full[1], (word[1] == "of") & full[2]
+    return [
+        _Form(full[0], (0,), (0,), 0),
+        _Form(pair, (0, 1), (0, 1), 1),
+        _Form(pair & full[2], (0, 1, 2), (0, 1, 2), 2),
+        # "find a cheap restaurant" also counts as "find restaurant".
+        _Form(pl.col("verb") & pair & full[2] & ~full[3], (0, 2), (0, 2), 2),
+        _Form(pl.col("verb") & pair & full[2] & full[3] & ~full[4], (0, 3), (0, 3), 3),
+        _Form(full[0] & word[1].is_in(_LINKS) & full[2], (0, 1, 2), (0, 2), 2),
+        # "status of my refund" counts as "refund status".
+        _Form(full[0] & of & ~full[3], (2, 0), (0, 2), 2),
+        _Form(full[0] & of & full[3], (2, 3, 0), (0, 2, 3), 3),
+        _Form((word[0] == "out") & of, (0, 1, 2), (0, 2), 2),
+        _Form(word[0].is_in(_BEFORE) & full[1], (0, 1), (0, 1), 1),
+        _Form(full[0] & word[1].is_in(_AFTER) & ~full[2], (0, 1), (0, 1), 1),
+    ]
+
+
+def _with_verbs(words: pl.DataFrame) -> pl.DataFrame:
+    """Marks what the speaker wants done: the word after "I'd like to", "can you" and the like."""
+    word = pl.col("word")
+    wanted = word.shift(1).is_in(["to", "me", "you", "i"]) & word.shift(2).is_in(_BEFORE_VERB)
+    seeking = (word == "for") & word.shift(1).is_in(["looking", "searching"])
+    return words.with_columns(
+        word=pl.when(seeking).then(pl.lit("find")).otherwise(word),
+        term=pl.when(seeking).then(pl.lit("find")).otherwise("term"),
+        content=pl.col("content") | seeking.fill_null(False),
+        verb=(wanted | seeking).fill_null(False),
+    )

@@ -32,7 +32,7 @@ def describe_reasons(
     to_theme = pl.lit(pl.Series(themes, dtype=pl.Int64)).gather(pl.col("reason")).alias("reason")
     by_theme = salience(said.with_columns(to_theme), openings.sentences.with_columns(to_theme))
     theme_centres = unit(summing(themes, int(themes.max()) + 1) @ centres)
-    theme_names = choose_names(candidates(by_theme), theme_centres, encoder)
+    theme_names = choose_names(candidates(by_theme, broad=True), theme_centres, encoder)
     alone = np.bincount(themes) == 1
     return [
         Reason(

@@ -28,5 +28,11 @@ class ReasonModel(Protocol):
 
 class Method(Protocol):
     def __call__(
-        self, sample: Corpus, encoder: Encoder, *, reasons: int | None, seed: int, progress: Progress
+        self,
+        sample: Corpus,
+        encoder: Encoder,
+        *,
+        reasons: int | None,
+        seed: int,
+        progress: Progress,
     ) -> ReasonModel: ...

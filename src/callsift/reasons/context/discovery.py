@@ -12,7 +12,7 @@ PHASE = -1  # part of a conversation that is about something else
 STRAY = -2  # a one-off request, or no request at all
 
 _CLUSTERS = 1.6
-_NEIGHBOURS = 8
+_NEIGHBOURS = 6
 _ISOLATED = 0.55
 _MOST_STRAYS = 0.04
 
@@ -35,7 +35,8 @@ def discover(
     clusters = renumbered(np.where(phases | strays, -1, clusters))
     if clusters.max() < 0:
         return groups, rows[:0]
-    homes = Grouping(clusters, views, graph).reasons(wanted)
+    families = Grouping(clusters, views, graph).families()
+    homes = Grouping(clusters, views, graph).reasons(families, wanted)
     reasons = _largest_first(np.where(clusters >= 0, homes[clusters], PHASE))
     groups[rows] = np.where(strays & come_first, STRAY, reasons)
     return groups, Grouping(reasons, views, graph).themes()

@@ -47,9 +47,7 @@ def _fit(
     terms = vocabulary.look_up(tokens)
     subjects, phrases = terms.subjects(), terms.phrases()
     learner = SpaceLearner(subjects, _speaker_and_place(sample, owners))
-    segments = find_segments(
-        sample.offsets, subjects, vocabulary.content, phrases, learner, random
-    )
+    segments = find_segments(sample.offsets, subjects, vocabulary.content, phrases, learner, random)
     space = learner.learn(segments.of_turn, _WIDTH, random)
     del learner
 
@@ -66,7 +64,9 @@ def _fit(
     states = np.select([groups == STRAY, groups == PHASE], [other, -1], groups)
     kept = states >= 0
     opening, entering = priors(states[kept], come_first[kept], other + 1, segments.switch_rate)
-    wording = Wording.count(phrases[:end], states[of_turn], other + 1)
+    # A phase counts with the reason before it, or closings would seem to belong to a few reasons.
+    leaders = np.maximum.accumulate(np.where(kept | come_first, np.arange(count), 0))
+    wording = Wording.count(phrases[:end], states[leaders][of_turn], other + 1)
     return ContextModel(vocabulary, space, wording, opening, entering[:other], themes)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,10 +18,11 @@ _TERMS_PER_DETAIL = 15
 _MEANING = 0.2
 _CONTEXT = 0.22
 _LINKS = 0.5
-_SIZE = 0.75
+_SIZE = 0.82
 _FULL_SIZE = 1_600
 _DOUBT = 0.4
-_SAME_REASON = 0.86
+_SAME_SCRIPT = 0.7
+_SAME_REASON = 0.89
 _SAME_THEME = 0.5
 
 
@@ -47,22 +49,37 @@ class Grouping:
         forgiven = np.clip(details - np.arange(min(_DETAIL_TERMS, len(self._usual))), 0, 1)
         self._forgiven = forgiven[::-1]
 
-    def reasons(self, count: int | None) -> Ints:
+    def families(self) -> Ints:
+        """Groups with one script: the same service, or a few services that are handled alike."""
+        return merge_groups(self._sums, self._script, _SAME_SCRIPT)
+
+    def reasons(self, families: Ints, count: int | None) -> Ints:
         """The reason of each group. With a count, merging goes on until that many are left."""
-        threshold = -np.inf if count else _SAME_REASON
-        return merge_groups(self._sums, self._same_reason, threshold, count or 1)
+        likeness = partial(self._same_reason, families, np.bincount(families, self._sizes))
+        return merge_groups(self._sums, likeness, -np.inf if count else _SAME_REASON, count or 1)
 
     def themes(self) -> Ints:
         return merge_groups(self._sums, self._related, _SAME_THEME)
 
     @property
     def _sums(self) -> list[NDArray[Any]]:
-        return [self._sizes, self._terms, self._meanings, self._contexts, self._members, self._links]
+        return [
+            self._sizes,
+            self._terms,
+            self._meanings,
+            self._contexts,
+            self._members,
+            self._links,
+        ]
 
-    def _same_reason(self, one: int, others: Ints) -> NDArray[Any]:
+    def _same_reason(
+        self, families: Ints, family_sizes: NDArray[Any], one: int, others: Ints
+    ) -> NDArray[Any]:
         links = self._links.sum(axis=1) + 1e-9
         between = self._members[others] @ self._links[one] / np.minimum(links[one], links[others])
-        larger = np.maximum(self._sizes[one], self._sizes[others]) / max(self._total, _FULL_SIZE)
+        kin = (families[others] == families[one]) * family_sizes[families[one]]
+        larger = np.maximum(kin, np.maximum(self._sizes[one], self._sizes[others]))
+        larger /= max(self._total, _FULL_SIZE)
         result: NDArray[Any] = (
             self._related(one, others)
             # Separate reasons have a gap between them, which few neighbour links cross.

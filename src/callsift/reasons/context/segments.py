@@ -23,7 +23,7 @@ _SAME_SUBJECT = 0.3
 _ROUNDS = 2
 _FOLDS = 2
 _STRAY_SWITCHES = 0.02
-_SPAN = 4.5
+_SPAN = 7
 _START = 0.05
 
 
@@ -121,7 +121,8 @@ def _neighbourhood(conversations: Ints, pace: float) -> Sparse:
     size = len(conversations)
     gaps = range(-reach, reach + 1)
     bands = [
-        np.float32(pace ** abs(gap)) * (conversations[abs(gap) :] == conversations[: size - abs(gap)])
+        np.float32(pace ** abs(gap))
+        * (conversations[abs(gap) :] == conversations[: size - abs(gap)])
         for gap in gaps
     ]
     return sparse.diags_array(bands, offsets=list(gaps), format="csr", dtype=np.float32)

@@ -10,7 +10,7 @@ from scipy import linalg
 from callsift.core.arrays import Floats, Ints, Sparse, lengths, summing
 
 _RIDGE = 0.3
-_SHARPNESS = 0.75
+_SHARPNESS = 0.6
 _NUISANCE_PENALTY = 30
 _ROUNDS = 4
 _TRUSTED_PAIRS = 1_000

@@ -27,8 +27,8 @@ from callsift.text.tokens import Tokens
 _CANDIDATE_TURNS = 3
 _ENCODED_SENTENCES = 2
 _FULL_SENTENCE = 6
-_CONTEXT_WEIGHT = 0.6
-_WORDS_WEIGHT = 1.0
+_CONTEXT_WEIGHT = 0.8
+_WORDS_WEIGHT = 1.8
 _WORTH = 0.4
 
 
@@ -59,7 +59,9 @@ class Views:
         weights = standing * telling * _fullness(subjects)
         words = unit_rows((summing(segments, count, weights) @ subjects).sqrt())
 
-        rows = turns.select("text").with_columns(segment=segments, standing=standing, weight=weights)
+        rows = turns.select("text").with_columns(
+            segment=segments, standing=standing, weight=weights
+        )
         said = sentences(_best(rows, _CANDIDATE_TURNS))
         terms = vocabulary.look_up(Tokens.of(said["text"])).subjects()
         weights = space.telling(space.vectors(terms)) * _fullness(terms)

@@ -8,7 +8,16 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from callsift.core.arrays import Flags, Floats, Ints, Sparse, presence, summing, unit_rows, with_values
+from callsift.core.arrays import (
+    Flags,
+    Floats,
+    Ints,
+    Sparse,
+    presence,
+    summing,
+    unit_rows,
+    with_values,
+)
 from callsift.text.lexicon import is_content
 from callsift.text.proper_names import proper_terms
 from callsift.text.tokens import Tokens, positions
