@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -10,24 +13,52 @@ from callsift.encode import Encoder
 
 _CANDIDATES = 6
 _COHESION = 0.4
-_MEANING = 1.0
-_SYNONYMS = 0.88
+_SYNONYMS = 0.78
+_ECHO_PENALTY = 0.4
 
 
-def candidates(salient: pl.DataFrame, *, broad: bool = False) -> pl.DataFrame:
-    """Each reason's best phrases with their `score`: salient words that are often said together.
+def choose_names(salient: pl.DataFrame, centres: Floats, encoder: Encoder) -> list[str]:
+    """Names in lower case, or "" for a group with no phrase of its own.
 
-    A reason's name should say what is wanted. A `broad` one, for a theme, should be a subject.
+    `centres` has the mean vector of each group's typical sentences, which a name should be close
+    to. The best scores choose first, so a name goes to the group that it fits best.
     """
+    names = [""] * len(centres)
+    options = _candidates(salient)
+    if options.is_empty():
+        return names
+    owners, texts = options["reason"].to_numpy(), options["text"].to_list()
+    terms = [set(key.split()) for key in options["key"]]
+    vectors = encoder.encode(texts)
+    scores = options["score"].to_numpy() * np.einsum("ij,ij->i", vectors, centres[owners]).clip(0.1)
+    while scores[best := int(scores.argmax())] > 0:
+        names[owners[best]] = texts[best]
+        # "Refund state" beside "Refund status", or "Check status", would not tell the two apart.
+        echoes = np.einsum("ij,j->i", vectors, vectors[best]) > _SYNONYMS
+        echoes |= np.array([other < terms[best] or other > terms[best] for other in terms])
+        scores[echoes] *= _ECHO_PENALTY
+        scores[(owners == owners[best]) | np.array([other == terms[best] for other in terms])] = 0
+    return names
+
+
+def distinct(names: Sequence[str], fallback: str) -> list[str]:
+    """Numbers the names that are missing or repeated."""
+    seen: Counter[str] = Counter()
+    result = []
+    for at, name in enumerate(names):
+        repeats = seen[name.casefold()]
+        seen[name.casefold()] += 1
+        result.append(f"{name or fallback} {at + 1}" if repeats or not name else name)
+    return result
+
+
+def _candidates(salient: pl.DataFrame) -> pl.DataFrame:
+    """Each reason's best phrases with their `score`: salient words that are often said together."""
     words = salient.filter(~pl.col("key").str.contains(" ")).select(
         "reason", term="key", word_salience="salience", word_cover="cover"
     )
     length, acts = pl.col("length"), pl.col("acts")
-    form = (
-        0.6**length * (1 - acts / 2)
-        if broad
-        else pl.when(length == 1).then(0.5).otherwise(1 + acts / 2)
-    )
+    form = pl.when(length == 1).then(0.5).otherwise((1 + 0.8 * acts) * 0.85 ** (length - 2))
     # A word that few of the cases have, as in "expensive restaurant", would misname the rest.
     fair = (pl.col("narrowest") / pl.col("widest") * 2 + acts).clip(0.1, 1)
     together = (pl.col("cover") / pl.col("widest")) ** _COHESION
@@ -51,22 +82,3 @@ def candidates(salient: pl.DataFrame, *, broad: bool = False) -> pl.DataFrame:
         .group_by("reason", maintain_order=True)
         .head(_CANDIDATES)
     )
-
-
-def choose_names(options: pl.DataFrame, centres: Floats, encoder: Encoder) -> list[str | None]:
-    """The best scores choose first, so a name goes to the group that it fits best."""
-    names: list[str | None] = [None] * len(centres)
-    if options.is_empty():
-        return names
-    vectors = encoder.encode(options["text"].to_list())
-    fit = np.einsum("ij,ij->i", vectors, centres[options["reason"].to_numpy()]).clip(0.05)
-    scores = options["score"].to_numpy() * fit**_MEANING
-    rows = options.select("reason", "key", "text").rows()
-    taken: dict[str, int] = {}
-    for at in np.argsort(-scores, kind="stable"):
-        reason, key, text = rows[at]
-        echoes = (vectors[list(taken.values())] @ vectors[at] > _SYNONYMS).any()
-        if names[reason] is None and key not in taken and not echoes:
-            names[reason] = text[0].upper() + text[1:]
-            taken[key] = at
-    return names

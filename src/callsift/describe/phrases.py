@@ -45,7 +45,7 @@ def phrases(words: pl.DataFrame) -> pl.DataFrame:
             "weight",
             text=pl.concat_str([f"word{at}" for at in form.text], separator=" "),
             key=pl.concat_list([f"term{at}" for at in form.subject]).list.sort().list.join(" "),
-            whole=~pl.col(f"content{form.end + 1}"),
+            whole=~_runs_on(form.end + 1) & (pl.col(f"word{form.end + 1}") != "of"),
             acts=pl.col("verb") & (form.text[0] == 0),
         )
         for form in _forms()
@@ -56,21 +56,29 @@ def _forms() -> list[_Form]:
     word = [pl.col(f"word{at}") for at in range(_REACH)]
     full = [pl.col(f"content{at}") for at in range(_REACH)]
     pair, of = full[0] & full[1], (word[1] == "of") & full[2]
+    request = pl.col("verb") & pair
+    runs_on = [_runs_on(at) for at in range(_REACH)]
     return [
         _Form(full[0], (0,), (0,), 0),
         _Form(pair, (0, 1), (0, 1), 1),
-        _Form(pair & full[2], (0, 1, 2), (0, 1, 2), 2),
+        _Form(pair & runs_on[2], (0, 1, 2), (0, 1, 2), 2),
         # "find a cheap restaurant" also counts as "find restaurant".
-        _Form(pl.col("verb") & pair & full[2] & ~full[3], (0, 2), (0, 2), 2),
-        _Form(pl.col("verb") & pair & full[2] & full[3] & ~full[4], (0, 3), (0, 3), 3),
+        _Form(request & runs_on[2] & ~runs_on[3], (0, 2), (0, 2), 2),
+        _Form(request & runs_on[2] & runs_on[3] & ~runs_on[4], (0, 3), (0, 3), 3),
         _Form(full[0] & word[1].is_in(_LINKS) & full[2], (0, 1, 2), (0, 2), 2),
         # "status of my refund" counts as "refund status".
         _Form(full[0] & of & ~full[3], (2, 0), (0, 2), 2),
         _Form(full[0] & of & full[3], (2, 3, 0), (0, 2, 3), 3),
         _Form((word[0] == "out") & of, (0, 1, 2), (0, 2), 2),
         _Form(word[0].is_in(_BEFORE) & full[1], (0, 1), (0, 1), 1),
-        _Form(full[0] & word[1].is_in(_AFTER) & ~full[2], (0, 1), (0, 1), 1),
+        _Form(full[0] & word[1].is_in(_AFTER) & ~full[2] & ~full[3], (0, 1), (0, 1), 1),
     ]
+
+
+def _runs_on(at: int) -> pl.Expr:
+    """In "find a train leaving at six", the request ends with the train."""
+    participle = pl.col(f"word{at}").str.contains("(?:ing|ed)$") & (at > 1)
+    return pl.col(f"content{at}") & ~(pl.col("verb") & participle)
 
 
 def _with_verbs(words: pl.DataFrame) -> pl.DataFrame:

@@ -1,15 +1,17 @@
 """From labelled turns to reasons with ids, names, themes and key utterances."""
 
-import numpy as np
+from collections.abc import Sequence
+
 import polars as pl
 
 from callsift.core.arrays import Ints, summing, unit
 from callsift.core.result import Reason
 from callsift.describe import key_utterances
-from callsift.describe.names import candidates, choose_names
+from callsift.describe.names import choose_names, distinct
 from callsift.describe.openings import Openings
 from callsift.describe.phrases import phrases
 from callsift.describe.salience import salience
+from callsift.describe.theme_names import theme_names
 from callsift.encode import Encoder
 
 
@@ -17,30 +19,44 @@ def describe_reasons(
     turns: pl.DataFrame, turn_reasons: Ints, themes: Ints, encoder: Encoder
 ) -> list[Reason]:
     """`themes` has each reason's theme. The first conversations of each reason speak for it."""
-    count = len(themes)
-    if not count:
+    if not len(themes):
         return []
     openings = Openings.of(turns, turn_reasons)
-    said = phrases(openings.words)
-    salient = salience(said, openings.sentences)
+    salient = salience(phrases(openings.words), openings.sentences)
     listed = key_utterances.shortlist(openings, salient)
     vectors = encoder.encode(listed["text"].to_list())
     owners = listed["reason"].to_numpy()
-    centres = unit(summing(owners, count) @ vectors)
-    names = choose_names(candidates(salient), centres, encoder)
-
-    to_theme = pl.lit(pl.Series(themes, dtype=pl.Int64)).gather(pl.col("reason")).alias("reason")
-    by_theme = salience(said.with_columns(to_theme), openings.sentences.with_columns(to_theme))
-    theme_centres = unit(summing(themes, int(themes.max()) + 1) @ centres)
-    theme_names = choose_names(candidates(by_theme, broad=True), theme_centres, encoder)
-    alone = np.bincount(themes) == 1
+    plain = choose_names(salient, unit(summing(owners, len(themes)) @ vectors), encoder)
+    spellings = _spellings(openings.words)
+    names = distinct(_written(plain, spellings), "Reason")
+    headings = distinct(_written(theme_names(plain, themes, salient), spellings), "Theme")
     return [
         Reason(
             f"r{at + 1}",
-            names[at] or f"Reason {at + 1}",
+            names[at],
             f"t{theme + 1}",
-            (names[at] if alone[theme] else theme_names[theme]) or f"Theme {theme + 1}",
+            headings[theme],
             key_utterances.varied(listed.filter(owners == at), vectors[owners == at]),
         )
         for at, theme in enumerate(themes)
+    ]
+
+
+def _spellings(words: pl.DataFrame) -> dict[str, str]:
+    """Words such as "SIM" and "iPhone", unless the whole corpus is in capitals."""
+    special = pl.col("written").str.contains(r".\p{Lu}")
+    counts = words.filter("content").group_by("word", "written").len()
+    if 2 * counts.filter(special)["len"].sum() > counts["len"].sum():
+        return {}
+    usual = counts.filter(special, 2 * pl.col("len") > pl.col("len").sum().over("word"))
+    return dict(usual.select("word", "written").rows())
+
+
+def _written(names: Sequence[str], spellings: dict[str, str]) -> list[str]:
+    return [
+        " ".join(
+            spellings.get(word, word if at else word.capitalize())
+            for at, word in enumerate(name.split())
+        )
+        for name in names
     ]

@@ -27,16 +27,16 @@ please pleasure pls plz possible possibly regards sir sorry sounds sure thank th
 um welcome well wonderful wow yeah yep yes yup
 """
 _ASKING = """
-able ask asked asking get gets getting give go goes going gonna got hope hoping interested kind know
+able ask asked asking get gets getting give goes going gonna got hope hoping interested interesting kind know
 like look looked looking looks make need needed needing needs prefer preferably said say saying says
 see seem seems tell thing things think thought told tried try trying wanna want wanted wanting wants
-wish wonder wondered wondering
+wish wonder wondered wondering bit called compared curious how's lot lots stuff way worth
 """
 _DETAILS = """
 monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight yesterday
 january february march april june july august september october november december pm o'clock
 zero two three four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred
-thousand first second third north south east west
+thousand first second third north south east west centre center
 """
 
 FILLERS = frozenset(f"{_GRAMMAR} {_COURTESY} {_ASKING} {_DETAILS}".split())

@@ -9,21 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from callsift.cluster.merging import merge_groups
-from callsift.core.arrays import Floats, Ints, Sparse, summing
+from callsift.core.arrays import Floats, Ints, Sparse, summing, unit
 from callsift.reasons.context.views import Views
 
 _SCRIPT_TERMS = 800
-_DETAIL_TERMS = 3
-_TERMS_PER_DETAIL = 15
-_MEANING = 0.2
+_DETAIL_TERMS = 4
+_TERMS_PER_DETAIL = 8
+_WORDS = 0.19
+_MEANING = 0.17
 _CONTEXT = 0.22
-_LINKS = 0.5
-_SIZE = 0.82
+_LINKS = 0.75
+_SIZE = 0.88
 _FULL_SIZE = 1_600
-_DOUBT = 0.4
-_SAME_SCRIPT = 0.7
-_SAME_REASON = 0.89
-_SAME_THEME = 0.5
+_DOUBT = 1.3
+_DOUBT_FROM = 300
+_SAME_SCRIPT = 0.72
+_SAME_REASON = 0.96
+_SAME_THEME = 0.44
 
 
 class Grouping:
@@ -38,6 +40,8 @@ class Grouping:
         self._sizes = adding.sum(axis=1)
         self._total = float(self._sizes.sum())
         self._terms = (adding @ script[:, :_SCRIPT_TERMS]).toarray()
+        self._words = (adding @ views.words[:, :_SCRIPT_TERMS]).toarray()
+        self._words -= np.outer(self._sizes / self._total, self._words.sum(axis=0))
         self._meanings = adding @ views.meaning
         self._contexts = adding @ views.context
         self._members = np.eye(len(self._sizes), dtype=np.float32)
@@ -66,6 +70,7 @@ class Grouping:
         return [
             self._sizes,
             self._terms,
+            self._words,
             self._meanings,
             self._contexts,
             self._members,
@@ -87,13 +92,14 @@ class Grouping:
             # A large reason is cut into many clusters, and those differ only in details.
             + _SIZE * np.sqrt(np.minimum(larger, 0.25))
             # A few segments can be alike by chance, and must differ more to stay apart.
-            + _DOUBT * (1 / self._sizes[one] + 1 / self._sizes[others])
+            + min(self._total / _DOUBT_FROM, 1) * _DOUBT * (1 / self._sizes[one] + 1 / self._sizes[others])
         )
         return result
 
     def _related(self, one: int, others: Ints) -> NDArray[Any]:
         return (
-            (1 - _MEANING - _CONTEXT) * self._script(one, others)
+            (1 - _WORDS - _MEANING - _CONTEXT) * self._script(one, others)
+            + _WORDS * (unit(self._words[others]) @ unit(self._words[[one]])[0])
             + _MEANING * self._cosine(self._meanings, one, others)
             + _CONTEXT * self._cosine(self._contexts, one, others)
         )

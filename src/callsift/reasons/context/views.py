@@ -20,16 +20,18 @@ from callsift.core.arrays import (
 )
 from callsift.encode import Encoder
 from callsift.reasons.context.space import ContextSpace
+from callsift.reasons.context.thrift import sentence_vectors
 from callsift.reasons.context.vocabulary import Vocabulary
 from callsift.text.sentences import sentences
 from callsift.text.tokens import Tokens
 
-_CANDIDATE_TURNS = 3
-_ENCODED_SENTENCES = 2
+_CANDIDATE_TURNS = 4
+_ENCODED_SENTENCES = 4
+_LESSONS = 600
 _FULL_SENTENCE = 6
 _CONTEXT_WEIGHT = 0.8
-_WORDS_WEIGHT = 1.8
-_WORTH = 0.4
+_WORDS_WEIGHT = 1.4
+_WORTH = 0.25
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,15 @@ class Views:
         rows = turns.select("text").with_columns(
             segment=segments, standing=standing, weight=weights
         )
-        said = sentences(_best(rows, _CANDIDATE_TURNS))
+        said = sentences(_best(rows, _CANDIDATE_TURNS)).with_row_index("row")
         terms = vocabulary.look_up(Tokens.of(said["text"])).subjects()
         weights = space.telling(space.vectors(terms)) * _fullness(terms)
         said = _best(said.with_columns(weight=pl.col("standing") * weights), _ENCODED_SENTENCES)
-        encoded = encoder.encode(said["text"].to_list())
+        # Each segment's best sentence comes first, and so is the likeliest to be encoded.
+        said = said.sort("place", maintain_order=True)
+        # Without context to learn from, the encoder is the only good view.
+        lessons = int(_LESSONS * (4 - 3 * space.trust))
+        encoded = sentence_vectors(said["text"], terms[said["row"].to_numpy()], encoder, lessons)
         pooling = summing(said["segment"].to_numpy(), count, said["weight"].to_numpy())
         meaning = unit(pooling @ (encoded - encoded.mean(axis=0)))
         return cls(meaning, centred_unit(unit(context)) * space.trust, words)
@@ -97,5 +103,5 @@ def _fullness(subjects: Sparse) -> Floats:
 
 def _best(rows: pl.DataFrame, count: int) -> pl.DataFrame:
     weight = pl.col("weight")
-    leading = weight.rank("ordinal", descending=True).over("segment") <= count
-    return rows.filter(leading, weight >= _WORTH * weight.max().over("segment"))
+    ranked = rows.with_columns(place=weight.rank("ordinal", descending=True).over("segment"))
+    return ranked.filter(pl.col("place") <= count, weight >= _WORTH * weight.max().over("segment"))

@@ -1,0 +1,68 @@
+"""A theme's name, from the subjects in the names of its reasons."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from callsift.core.arrays import Ints
+from callsift.text.tokens import stems
+
+_MOST_SUBJECTS = 2
+_MENTIONED = 0.15
+_ENOUGH = 0.75
+
+
+def theme_names(names: Sequence[str], themes: Ints, salient: pl.DataFrame) -> list[str]:
+    """A theme of one reason has that reason's name."""
+    result: list[str] = []
+    for theme in range(int(themes.max()) + 1):
+        members = np.flatnonzero(themes == theme).tolist()
+        if len(members) == 1:
+            result.append(names[members[0]])
+            continue
+        options = _options([names[member] for member in members])
+        options = options.filter(~pl.col("subject").is_in([*result, *_alone(names, themes)]))
+        uses = salient.filter(pl.col("reason").is_in(members)).join(options, on="key")
+        result.append(" and ".join(_subjects(uses)))
+    return result
+
+
+def _alone(names: Sequence[str], themes: Ints) -> list[str]:
+    return [names[at] for at in np.flatnonzero(np.bincount(themes)[themes] == 1)]
+
+
+def _options(names: Sequence[str]) -> pl.DataFrame:
+    """The names' words, and the pairs that they share, with how well each would do as a subject."""
+    fitness: dict[str, float] = {}
+    pairs = Counter(" ".join(pair) for name in names for pair in pairwise(name.split()))
+    for words in map(str.split, names):
+        for at, word in enumerate(words):
+            # "Forgot" and "expired" say what happens, not what to.
+            verb = (at == 0 and len(words) > 1) or word.endswith("ed")
+            fitness[word] = max(fitness.get(word, 0), 0.5 if verb else 1)
+    fitness |= {pair: 1.3 for pair, count in pairs.items() if count > 1}
+    keys = [" ".join(sorted(stems(pl.Series(subject.split())))) for subject in fitness]
+    return pl.DataFrame(
+        [list(fitness), keys, list(fitness.values())],
+        {"subject": pl.String, "key": pl.String, "fitness": pl.Float64},
+        strict=False,
+    )
+
+
+def _subjects(uses: pl.DataFrame) -> list[str]:
+    """The subject that most of the reasons share, and a second if that leaves many of them out."""
+    noun = (1.05 - pl.col("acts")) * pl.col("fitness")
+    worth = ((pl.col("salience") * pl.col("size")).sqrt() * noun * 1e6).cast(pl.Int64)
+    total = uses["reason"].n_unique()
+    chosen: list[str] = []
+    while len(chosen) < _MOST_SUBJECTS and uses["reason"].n_unique() > (1 - _ENOUGH) * total:
+        ranked = uses.group_by("subject", "key").agg(worth=worth.sum())
+        subject, key, _ = ranked.sort(-pl.col("worth"), "subject").row(0)
+        chosen.append(subject)
+        covered = uses.filter(pl.col("key") == key, pl.col("cover") >= _MENTIONED)
+        uses = uses.filter(~pl.col("key").str.contains_any(key.split()))
+        uses = uses.join(covered, on="reason", how="anti")
+    return chosen
