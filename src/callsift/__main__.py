@@ -1,5 +1,3 @@
-import sys
+from callsift.cli import run_program
 
-from callsift.cli import main
-
-sys.exit(main())
+run_program()

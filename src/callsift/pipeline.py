@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
@@ -10,12 +9,12 @@ import numpy as np
 
 from callsift.analysis import Analysis, ModelParts, RunInfo
 from callsift.core.corpus import Corpus
+from callsift.core.encoder import Encoder
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.core.result import Labels
-from callsift.core.threads import cores
+from callsift.core.threads import in_parallel
 from callsift.describe import describe_reasons
-from callsift.encode import Encoder
 from callsift.privacy import Masker
 from callsift.read import Reading
 from callsift.reasons import METHODS, ReasonModel
@@ -23,7 +22,8 @@ from callsift.reasons import METHODS, ReasonModel
 _SAMPLE_CONVERSATIONS = 4_000
 _SAMPLE_TURNS = 40_000
 _SAMPLE_BYTES = 16_000_000
-_BATCH_TURNS = 25_000
+_BATCH_TURNS = 20_000
+_BATCHES_AT_ONCE = 4
 _FEW_CONVERSATIONS = 200
 
 
@@ -79,8 +79,7 @@ def run(reading: Reading, settings: Settings, encoder: Encoder, progress: Progre
 
 
 def label(model: ReasonModel, corpus: Corpus) -> Labels:
-    with ThreadPoolExecutor(min(cores(), 4)) as pool:
-        return Labels.join(list(pool.map(model.label, corpus.batches(_BATCH_TURNS))))
+    return Labels.join(in_parallel(model.label, corpus.batches(_BATCH_TURNS), _BATCHES_AT_ONCE))
 
 
 def _sample_turns(corpus: Corpus) -> int:

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import gc
 import io
 import sys
 from collections.abc import Sequence
@@ -10,6 +11,14 @@ from callsift import CallsiftError, __version__
 from callsift.cli import analyze, demo, evaluate
 
 _MISTAKE, _INTERRUPTED = 2, 130
+
+
+def run_program() -> None:
+    # The work is in arrays. Frequent searches for reference cycles would only slow the imports.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Floats: TypeAlias = NDArray[np.float32]
+Floats: TypeAlias = NDArray[np.floating[Any]]  # float32 wherever they are many
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = "sparse.csr_array[np.float32, tuple[int, int]]"
@@ -21,8 +21,8 @@ def lengths(vectors: Floats) -> Floats:
 
 
 def unit(vectors: Floats) -> Floats:
-    size = lengths(vectors)[:, None]
-    return np.where(size > _NOISE, vectors / np.maximum(size, _NOISE), np.float32(0))
+    size = lengths(vectors)
+    return vectors * ((size > _NOISE) / np.maximum(size, _NOISE))[:, None]
 
 
 def centred_unit(vectors: Floats) -> Floats:

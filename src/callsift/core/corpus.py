@@ -58,7 +58,8 @@ class Corpus:
         """Where the turns of these conversations are, in this order."""
         lengths = np.diff(self.offsets)[rows]
         shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
-        return np.arange(lengths.sum()) + np.repeat(shift, lengths)
+        result: NDArray[np.int64] = np.arange(lengths.sum()) + np.repeat(shift, lengths)
+        return result
 
     def take(self, rows: NDArray[np.int64]) -> Corpus:
         """These conversations, in this order."""
@@ -89,4 +90,5 @@ class Corpus:
         order = np.argsort(np.frombuffer(digests, dtype="<u8"))
         rows = scripts["conversation"].to_numpy()[order].astype(np.int64)
         lengths = np.diff(self.offsets)[rows]
-        return rows[np.cumsum(lengths) - lengths < turns]
+        result: NDArray[np.int64] = rows[np.cumsum(lengths) - lengths < turns]
+        return result

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Floats
 from callsift.describe.openings import Openings
 
-COUNT = 5
-_SHORTLIST = 8
+_COUNT = 5
+_SHORTLIST = 15
+_VARIETY = 0.6
 _REQUEST = (
     r"(?i)\b(?:i|we)(?:'d| would| am|'m| was)? (?:like|need|want|look|try|wonder|hop)"
     r"|\b(?:can|could) (?:you|i)\b|\b(?:can'?t|won'?t|isn'?t|not|n't)\b|\?"
@@ -15,7 +15,7 @@ _REQUEST = (
 
 
 def shortlist(openings: Openings, salient: pl.DataFrame) -> pl.DataFrame:
-    """Each reason's best distinct sentences, best first, with `reason`, `text` and `customer`."""
+    """Each reason's best distinct sentences, best first. A `gist` lists a sentence's terms."""
     worded = (
         openings.words.filter("content")
         .unique(["sentence", "term"])
@@ -33,24 +33,30 @@ def shortlist(openings: Openings, salient: pl.DataFrame) -> pl.DataFrame:
     plain = 0.6 ** text.str.count_matches(r"\[[A-Z]+\]")
     return (
         openings.sentences.join(worded, on="sentence")
-        .with_columns(score=pl.col("worth").sqrt() * pl.col("weight") * readable * request * plain)
+        .with_columns(score=pl.col("worth") ** 0.8 * pl.col("weight") * readable * request * plain)
         .sort("score", "sentence", descending=[True, False])
-        .unique(["reason", "gist"], keep="first", maintain_order=True)
-        # One conversation speaks twice only when the others have nothing more to say.
-        .sort(pl.int_range(pl.len()).over("case") > 0, maintain_order=True)
+        .filter(text.str.to_lowercase().is_first_distinct().over("reason"))
+        # A conversation or a set of terms comes twice only when there is nothing else.
+        .sort(
+            ~pl.col("gist").is_first_distinct().over("reason"),
+            ~pl.col("case").is_first_distinct(),
+            maintain_order=True,
+        )
         .group_by("reason", maintain_order=True)
         .head(_SHORTLIST)
-        .select("reason", "text", "customer")
+        .select("reason", "text", "gist", "customer", "score")
     )
 
 
-def varied(listed: pl.DataFrame, vectors: Floats) -> tuple[str, ...]:
-    """Typical of the shortlist, yet unlike each other. What customers said comes first."""
-    similarity = vectors @ vectors.T
-    worth = similarity.mean(axis=1) + 0.3 * listed["customer"].to_numpy()
-    chosen = [int(worth.argmax())]
-    while len(chosen) < min(COUNT, len(vectors)):
-        gain = worth - 0.7 * similarity[chosen].max(axis=0)
-        gain[chosen] = -np.inf
+def varied(listed: pl.DataFrame) -> tuple[str, ...]:
+    """High on one reason's shortlist, yet worded unlike each other. Customers' words come first."""
+    gists = [set(gist.split()) for gist in listed["gist"]]
+    overlap = np.array([[len(one & other) / len(one | other) for other in gists] for one in gists])
+    scores = listed["score"].to_numpy()
+    gain = worth = listed["customer"].to_numpy() / 2 + scores / scores.max(initial=1e-9)
+    chosen: list[int] = []
+    while len(chosen) < min(_COUNT, len(gists)):
         chosen.append(int(gain.argmax()))
+        gain = worth - _VARIETY * overlap[chosen].max(axis=0)
+        gain[chosen] = -np.inf
     return tuple(listed[chosen].sort("customer", descending=True, maintain_order=True)["text"])

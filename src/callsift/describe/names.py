@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Floats
-from callsift.encode import Encoder
+from callsift.core.arrays import summing, unit
+from callsift.core.encoder import Encoder
 
 _CANDIDATES = 6
 _COHESION = 0.4
@@ -17,19 +18,23 @@ _SYNONYMS = 0.78
 _ECHO_PENALTY = 0.4
 
 
-def choose_names(salient: pl.DataFrame, centres: Floats, encoder: Encoder) -> list[str]:
+def choose_names(
+    salient: pl.DataFrame, typical: Sequence[Sequence[str]], encoder: Encoder
+) -> list[str]:
     """Names in lower case, or "" for a group with no phrase of its own.
 
-    `centres` has the mean vector of each group's typical sentences, which a name should be close
-    to. The best scores choose first, so a name goes to the group that it fits best.
+    A name should be close in meaning to its group's `typical` sentences. The best scores choose
+    first, so a name goes to the group that it fits best.
     """
-    names = [""] * len(centres)
+    names = [""] * len(typical)
     options = _candidates(salient)
     if options.is_empty():
         return names
     owners, texts = options["reason"].to_numpy(), options["text"].to_list()
     terms = [set(key.split()) for key in options["key"]]
-    vectors = encoder.encode(texts)
+    vectors, said = np.split(encoder.encode([*chain(texts, *typical)]), [len(texts)])
+    groups = np.repeat(np.arange(len(typical)), [len(sentences) for sentences in typical])
+    centres = unit(summing(groups, len(typical)) @ said)
     scores = options["score"].to_numpy() * np.einsum("ij,ij->i", vectors, centres[owners]).clip(0.1)
     while scores[best := int(scores.argmax())] > 0:
         names[owners[best]] = texts[best]
@@ -62,16 +67,19 @@ def _candidates(salient: pl.DataFrame) -> pl.DataFrame:
     # A word that few of the cases have, as in "expensive restaurant", would misname the rest.
     fair = (pl.col("narrowest") / pl.col("widest") * 2 + acts).clip(0.1, 1)
     together = (pl.col("cover") / pl.col("widest")) ** _COHESION
-    score = pl.col("worth") * together * fair * form * (0.3 + pl.col("whole"))
+    own = (pl.col("salience") / pl.col("cover")).sqrt()
+    score = pl.col("worth") * own * together * fair * form * (0.3 + pl.col("whole"))
+    # "Account number" is an identity check, and "change phone number" a request.
+    identifies = pl.col("text").str.contains(r"\b(?:number|id)$") & (acts < 0.3)
     return (
-        salient.filter((pl.col("cases") > 1) | (pl.col("size") < 5))
+        salient.filter(~identifies, (pl.col("cases") > 1) | (pl.col("size") < 5))
         .with_columns(term=pl.col("key").str.split(" ").list.unique())
         .filter(pl.col("term").list.len() == pl.col("key").str.count_matches(" ") + 1)
         .explode("term", empty_as_null=False)
         .join(words, on=["reason", "term"], how="left")
         .group_by("reason", "key")
         .agg(
-            pl.col("text", "cover", "whole", "acts").first(),
+            pl.col("text", "cover", "salience", "whole", "acts").first(),
             worth=pl.col("word_salience").sum(),
             widest=pl.col("word_cover").max(),
             narrowest=pl.col("word_cover").min(),

@@ -17,7 +17,10 @@ _CASES = 150
 _TURNS = 7
 _SENTENCES = 12
 _AGENT_WEIGHT = 0.3
-_IDENTITY = r"(?i)\b(?:(?:my |the |full )?name(?: is|'s)|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|\[[A-Z]+\]))"
+_IDENTITY = (
+    r"(?i)\b(?:(?:my |the |full )?name(?: is|'s)"
+    r"|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|\[[A-Z]+\]))"
+)
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,16 @@ import polars as pl
 
 # Skipping these turns "my card was declined" into "card declined".
 _SKIPPED = """
-a an the my our your his her their this that these those some any is are was were has have been being
-it's really very so just still me keep keeps kept getting got
+a an the my our your his her their this that these those some any is are was were has have been
+being it's really very so just still me keep keeps kept getting got
 """
-_LINKS = ["to", "for", "on", "in", "with", "not", "too", "never"]
-_BEFORE = ["not", "no", "too", "can't", "won't", "never", "cannot"]
-_AFTER = ["in", "up", "down", "off", "back", "out"]
+_LINKS = ["to", "for", "on", "in", "with", "not", "too"]
+_BEFORE = ["no", "too"]
+_NOT = "never isn't isnt aren't wasn't haven't hasn't didn't doesn't doesnt won't wont"
+_CANNOT = ["cannot", "cant", "couldn't"]
+_AFTER = ["up", "down", "off", "back", "out"]
 _BEFORE_VERB = ["need", "like", "want", "wanted", "trying", "help", "can", "could", "please"]
+_ARTICLES = ["a", "an", "the", "my", "our", "your", "this", "these"]
 _REACH = 5
 
 
@@ -24,12 +27,16 @@ class _Form(NamedTuple):
 
 
 def phrases(words: pl.DataFrame) -> pl.DataFrame:
-    """A row for each use of a phrase: `reason`, `case`, `weight`, `text`, `key`, `whole`, `acts`.
+    """A row for each use of a phrase: `reason`, `case`, `weight`, `text`, `key` and three flags.
 
     `key` ignores word order, so "reset password" and "password reset" count together. `whole` is
-    false where the phrase runs on, as "free" does in "free wifi". `acts` means it opens with a verb.
+    false where the phrase runs on, as "free" does in "free wifi". `acts` means that it opens with a
+    verb, and `noun` that it closes a phrase that an article opens.
     """
-    kept = _with_verbs(words).filter(~pl.col("word").is_in(_SKIPPED.split()))
+    kept = _with_roles(words).filter(~pl.col("word").is_in(_SKIPPED.split()))
+    before = pl.col("word").shift(1)
+    # Left out, a negation would turn "never received my parcel" into its opposite.
+    negation = pl.when(before.is_in(["not", "can't"])).then(before)
     ahead = {
         f"{name}{at}": pl.when(pl.col("sentence").shift(-at) == pl.col("sentence"))
         .then(pl.col(name).shift(-at))
@@ -37,15 +44,20 @@ def phrases(words: pl.DataFrame) -> pl.DataFrame:
         for name, blank in (("word", pl.lit("")), ("term", pl.lit("")), ("content", False))
         for at in range(_REACH)
     }
-    windows = kept.select("reason", "case", "weight", "verb", **ahead).lazy()
+    windows = kept.select(
+        "reason", "case", "weight", "verb", "noun", negation=negation, **ahead
+    ).lazy()
     return pl.concat(
         windows.filter(form.applies).select(
             "reason",
             "case",
             "weight",
-            text=pl.concat_str([f"word{at}" for at in form.text], separator=" "),
+            text=pl.concat_str(
+                "negation", *(f"word{at}" for at in form.text), separator=" ", ignore_nulls=True
+            ),
             key=pl.concat_list([f"term{at}" for at in form.subject]).list.sort().list.join(" "),
             whole=~_runs_on(form.end + 1) & (pl.col(f"word{form.end + 1}") != "of"),
+            noun=pl.col("noun") & ~_runs_on(form.end + 1),
             acts=pl.col("verb") & (form.text[0] == 0),
         )
         for form in _forms()
@@ -72,6 +84,7 @@ def _forms() -> list[_Form]:
         _Form((word[0] == "out") & of, (0, 1, 2), (0, 2), 2),
         _Form(word[0].is_in(_BEFORE) & full[1], (0, 1), (0, 1), 1),
         _Form(full[0] & word[1].is_in(_AFTER) & ~full[2] & ~full[3], (0, 1), (0, 1), 1),
+        _Form(word[0].is_in(["log", "sign"]) & (word[1] == "in"), (0, 1), (0, 1), 1),
     ]
 
 
@@ -81,14 +94,18 @@ def _runs_on(at: int) -> pl.Expr:
     return pl.col(f"content{at}") & ~(pl.col("verb") & participle)
 
 
-def _with_verbs(words: pl.DataFrame) -> pl.DataFrame:
+def _with_roles(words: pl.DataFrame) -> pl.DataFrame:
     """Marks what the speaker wants done: the word after "I'd like to", "can you" and the like."""
     word = pl.col("word")
     wanted = word.shift(1).is_in(["to", "me", "you", "i"]) & word.shift(2).is_in(_BEFORE_VERB)
+    article = word.shift(1).is_in(_ARTICLES)
     seeking = (word == "for") & word.shift(1).is_in(["looking", "searching"])
     return words.with_columns(
-        word=pl.when(seeking).then(pl.lit("find")).otherwise(word),
+        word=pl.when(seeking)
+        .then(pl.lit("find"))
+        .otherwise(word.replace(_NOT.split(), ["not"]).replace(_CANNOT, ["can't"])),
         term=pl.when(seeking).then(pl.lit("find")).otherwise("term"),
         content=pl.col("content") | seeking.fill_null(False),
+        noun=(article | (article & pl.col("content")).shift(1)).fill_null(False),
         verb=(wanted | seeking).fill_null(False),
     )

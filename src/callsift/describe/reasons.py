@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from callsift.core.arrays import Ints, summing, unit
+from callsift.core.arrays import Ints
+from callsift.core.encoder import Encoder
 from callsift.core.result import Reason
 from callsift.describe import key_utterances
 from callsift.describe.names import choose_names, distinct
@@ -12,7 +13,9 @@ from callsift.describe.openings import Openings
 from callsift.describe.phrases import phrases
 from callsift.describe.salience import salience
 from callsift.describe.theme_names import theme_names
-from callsift.encode import Encoder
+from callsift.text.tokens import UNSPACED
+
+_DEFINING = 3
 
 
 def describe_reasons(
@@ -24,9 +27,8 @@ def describe_reasons(
     openings = Openings.of(turns, turn_reasons)
     salient = salience(phrases(openings.words), openings.sentences)
     listed = key_utterances.shortlist(openings, salient)
-    vectors = encoder.encode(listed["text"].to_list())
-    owners = listed["reason"].to_numpy()
-    plain = choose_names(salient, unit(summing(owners, len(themes)) @ vectors), encoder)
+    chosen = [key_utterances.varied(listed.filter(reason=at)) for at in range(len(themes))]
+    plain = choose_names(salient, [texts[:_DEFINING] for texts in chosen], encoder)
     spellings = _spellings(openings.words)
     names = distinct(_written(plain, spellings), "Reason")
     headings = distinct(_written(theme_names(plain, themes, salient), spellings), "Theme")
@@ -36,7 +38,7 @@ def describe_reasons(
             names[at],
             f"t{theme + 1}",
             headings[theme],
-            key_utterances.varied(listed.filter(owners == at), vectors[owners == at]),
+            chosen[at],
         )
         for at, theme in enumerate(themes)
     ]
@@ -53,10 +55,11 @@ def _spellings(words: pl.DataFrame) -> dict[str, str]:
 
 
 def _written(names: Sequence[str], spellings: dict[str, str]) -> list[str]:
-    return [
+    spaced = [
         " ".join(
             spellings.get(word, word if at else word.capitalize())
             for at, word in enumerate(name.split())
         )
         for name in names
     ]
+    return pl.Series(spaced).str.replace_all(rf"([{UNSPACED}]) ", "$1").to_list()

@@ -12,7 +12,7 @@ def salience(phrases: pl.DataFrame, cases: pl.DataFrame) -> pl.DataFrame:
 
     `cover` is the share of the reason's cases that use the phrase, weighted by where they do.
     `salience` is the part of that which the other reasons do not share. `cases` and `size` count
-    the cases with the phrase and all of them. `whole` and `acts` are shares of its uses.
+    the cases with the phrase and all of them. The flags become shares of its uses.
     """
     sizes = cases.group_by("reason").agg(size=pl.col("case").n_unique())
     used = phrases.group_by("reason", "key", "case").agg(
@@ -20,7 +20,7 @@ def salience(phrases: pl.DataFrame, cases: pl.DataFrame) -> pl.DataFrame:
     )
     forms = (
         phrases.group_by("reason", "key", "text")
-        .agg(pl.col("whole", "acts").mean(), uses=pl.len())
+        .agg(pl.col("whole", "acts", "noun").mean(), uses=pl.len())
         .sort("uses", "text", descending=[True, False])
         .unique(["reason", "key"], keep="first")
     )

@@ -31,19 +31,14 @@ def theme_names(names: Sequence[str], themes: Ints, salient: pl.DataFrame) -> li
 
 
 def _alone(names: Sequence[str], themes: Ints) -> list[str]:
-    return [names[at] for at in np.flatnonzero(np.bincount(themes)[themes] == 1)]
+    return [names[at] for at in np.flatnonzero(np.bincount(themes)[themes] == 1).tolist()]
 
 
 def _options(names: Sequence[str]) -> pl.DataFrame:
     """The names' words, and the pairs that they share, with how well each would do as a subject."""
-    fitness: dict[str, float] = {}
     pairs = Counter(" ".join(pair) for name in names for pair in pairwise(name.split()))
-    for words in map(str.split, names):
-        for at, word in enumerate(words):
-            # "Forgot" and "expired" say what happens, not what to.
-            verb = (at == 0 and len(words) > 1) or word.endswith("ed")
-            fitness[word] = max(fitness.get(word, 0), 0.5 if verb else 1)
-    fitness |= {pair: 1.3 for pair, count in pairs.items() if count > 1}
+    fitness = {word: 1.0 for name in names for word in name.split()}
+    fitness |= {pair: 1.5 for pair, count in pairs.items() if count > 1}
     keys = [" ".join(sorted(stems(pl.Series(subject.split())))) for subject in fitness]
     return pl.DataFrame(
         [list(fitness), keys, list(fitness.values())],
@@ -54,7 +49,7 @@ def _options(names: Sequence[str]) -> pl.DataFrame:
 
 def _subjects(uses: pl.DataFrame) -> list[str]:
     """The subject that most of the reasons share, and a second if that leaves many of them out."""
-    noun = (1.05 - pl.col("acts")) * pl.col("fitness")
+    noun = (0.05 + pl.col("noun").clip(upper_bound=0.3)) * pl.col("fitness")
     worth = ((pl.col("salience") * pl.col("size")).sqrt() * noun * 1e6).cast(pl.Int64)
     total = uses["reason"].n_unique()
     chosen: list[str] = []
@@ -64,5 +59,5 @@ def _subjects(uses: pl.DataFrame) -> list[str]:
         chosen.append(subject)
         covered = uses.filter(pl.col("key") == key, pl.col("cover") >= _MENTIONED)
         uses = uses.filter(~pl.col("key").str.contains_any(key.split()))
-        uses = uses.join(covered, on="reason", how="anti")
+        uses = uses.join(covered, on="reason", how="anti").filter(pl.col("noun") > 0.1)
     return chosen

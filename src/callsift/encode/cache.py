@@ -11,7 +11,7 @@ import numpy as np
 import platformdirs
 
 from callsift.core.arrays import Floats
-from callsift.encode.protocol import Encoder
+from callsift.core.encoder import Encoder
 
 _UNUSABLE = (OSError, sqlite3.Error)
 

@@ -1,9 +1,9 @@
 """From the value of `--encoder` to an encoder."""
 
+from callsift.core.encoder import Encoder
 from callsift.core.progress import Progress, quiet
 from callsift.encode.cache import CachedEncoder
 from callsift.encode.model_files import find_model
-from callsift.encode.protocol import Encoder
 from callsift.encode.words import WordEncoder
 
 

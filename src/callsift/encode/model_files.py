@@ -53,7 +53,8 @@ def find_model(name: str, progress: Progress) -> ModelFiles:
 
 
 def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
-    from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
 
     def on_disk(file: str) -> Path | None:
         path = try_to_load_from_cache(name, file)
@@ -62,7 +63,7 @@ def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
     def download(file: str) -> Path | None:
         try:
             return Path(hf_hub_download(name, file))
-        except errors.RemoteEntryNotFoundError:
+        except RemoteEntryNotFoundError:
             return None
 
     try:

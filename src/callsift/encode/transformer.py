@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnxruntime
@@ -10,12 +9,12 @@ from tokenizers import Encoding, Tokenizer
 
 from callsift.core.arrays import Floats, unit
 from callsift.core.errors import CallsiftError
-from callsift.core.threads import cores
+from callsift.core.threads import in_parallel
 from callsift.encode.model_files import ModelFiles
 
 # Sentence encoders are trained on texts of about this length.
 _WINDOW = 128
-_TEXTS_PER_TASK = 32
+_TEXTS_PER_TASK = 8
 
 
 class TransformerEncoder:
@@ -49,8 +48,7 @@ class TransformerEncoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         tasks = [texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK)]
-        with ThreadPoolExecutor(cores()) as pool:
-            return unit(np.concatenate(list(pool.map(self._encode_some, tasks))))
+        return unit(np.concatenate(in_parallel(self._encode_some, tasks)))
 
     def _encode_some(self, texts: Sequence[str]) -> Floats:
         return np.array([sum(map(self._run, self._windows(text))) for text in texts], np.float32)

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 
 from callsift.core.arrays import Ints
 from callsift.core.corpus import Corpus
+from callsift.core.encoder import Encoder
 from callsift.core.progress import Progress
 from callsift.core.result import Labels
-from callsift.encode import Encoder
 
 
 class ReasonModel(Protocol):

@@ -3,6 +3,7 @@
 import numpy as np
 import polars as pl
 
+from callsift.core.arrays import Flags, Ints
 from callsift.text.tokens import Tokens
 
 
@@ -12,7 +13,7 @@ def proper_terms(tokens: Tokens) -> pl.Series:
     capital = tokens.written.str.contains(r"^\p{Lu}\p{Ll}+$").to_numpy()[tokens.ids]
     follows = tokens.owners[1:] == tokens.owners[:-1]
 
-    def uses(where: np.ndarray) -> np.ndarray:
+    def uses(where: Flags) -> Ints:
         return np.bincount(tokens.ids[1:][where & follows], minlength=len(tokens.written))
 
     counts = pl.DataFrame(
@@ -24,7 +25,7 @@ def proper_terms(tokens: Tokens) -> pl.Series:
         }
     )
     # German, or text in title case, capitalises ordinary nouns too.
-    if counts["leading"].sum() > 0.15 * counts["plain"].sum():
+    if counts.select(pl.col("leading").sum() > 0.15 * pl.col("plain").sum()).item():
         return tokens.terms.clear()
     plain, leading, trailing = (pl.col(name).sum() for name in ("plain", "leading", "trailing"))
     proper = (leading > 0.3 * (leading + plain + 2)) | (trailing > 0.75 * (trailing + plain + 2))

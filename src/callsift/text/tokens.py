@@ -10,19 +10,19 @@ import polars as pl
 import Stemmer
 from numpy.typing import NDArray
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
-_LETTER = rf"[\w--[_{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_LETTER = rf"[\w--[_{UNSPACED}]]"
 # A placeholder, a character of a script without spaces, a word or number, or a pause.
 _TOKEN = (
-    rf"\[[A-Z]+\]|[{_UNSPACED}]|\d+(?:[:.,]\d+)+|{_LETTER}+(?:['\u2019]{_LETTER}+)?"
+    rf"\[[A-Z]+\]|[{UNSPACED}]|\d+(?:[:.,]\d+)+|{_LETTER}+(?:['\u2019]{_LETTER}+)?"
     r"|[.,:;?!\n\u3002\uff0c\uff01\uff1f]"
 )
-NUMBER = "0"
+_NUMBER = "0"
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Text `i` is `written[ids[offsets[i]:offsets[i + 1]]]`. The order of `written` is arbitrary."""
+    """Text `i` is `written[ids[offsets[i]:offsets[i + 1]]]`. `written` has no set order."""
 
     written: pl.Series
     ids: NDArray[np.int32]
@@ -56,7 +56,7 @@ class Tokens:
         """`words` without their endings, and with all numbers alike."""
         # "2fa" and "5g" are words; "16:45", "3pm" and "tr1036" are numbers.
         number = r"^(?:.*\d.*\d.*|\d(?:[ap]m|st|nd|rd|th)?)$"
-        return stems(self.words.str.replace(number, NUMBER))
+        return stems(self.words.str.replace(number, _NUMBER))
 
 
 def stems(words: pl.Series) -> pl.Series:

@@ -2,49 +2,54 @@
 
 import numpy as np
 
-from callsift.cluster.graph import neighbour_graph, ward_on_graph
+from callsift.cluster.graph import neighbour_graph, reassigned, ward_on_graph
 from callsift.core.arrays import Flags, Floats, Ints, Sparse, renumbered
 from callsift.reasons.context.grouping import Grouping
 from callsift.reasons.context.order import are_phases
 from callsift.reasons.context.views import Views
 
-PHASE = -1  # part of a conversation that is about something else
-STRAY = -2  # a one-off request, or no request at all
-
 _CLUSTERS = 1.6
+_FEWEST_CLUSTERS = 20
 _NEIGHBOURS = 6
-_ISOLATED = 0.55
+_REASSIGNMENTS = 2
+_ISOLATED = 0.68
 _MOST_STRAYS = 0.04
 
 
 def discover(
-    views: Views, come_first: Flags, has_content: Flags, wanted: int | None
+    views: Views, come_first: Flags, has_request: Flags, wanted: int | None
 ) -> tuple[Ints, Ints]:
-    """The reason of each segment, or `PHASE` or `STRAY`, and the theme of each reason."""
-    groups = np.where(come_first, STRAY, PHASE)
-    rows = np.flatnonzero(has_content)
+    """The reason of each segment, and the theme of each reason.
+
+    A segment gets -1 if it has no request, is a phase of a conversation, or is like no other.
+    """
+    groups = np.full(len(come_first), -1)
+    rows = np.flatnonzero(has_request)
     if not len(rows):
         return groups, rows
     views, come_first, size = views.take(rows), come_first[rows], len(rows)
     similarity = views.similarity()
     graph = neighbour_graph(similarity, min(int(size**0.5 / 3), _NEIGHBOURS))
-    count = max(int(_CLUSTERS * size**0.5), min(size, 12), int(1.3 * (wanted or 0)))
+    count = max(int(_CLUSTERS * size**0.5), min(size, _FEWEST_CLUSTERS), int(1.3 * (wanted or 0)))
     clusters = ward_on_graph(similarity, graph, count)
+    for _ in range(_REASSIGNMENTS):
+        clusters = reassigned(clusters, similarity)
     phases = are_phases(clusters, come_first, count)[clusters]
-    strays = _isolated(similarity, graph) & ~phases
-    clusters = renumbered(np.where(phases | strays, -1, clusters))
+    clusters = renumbered(np.where(phases | _isolated(similarity, graph, clusters), -1, clusters))
     if clusters.max() < 0:
         return groups, rows[:0]
     families = Grouping(clusters, views, graph).families()
     homes = Grouping(clusters, views, graph).reasons(families, wanted)
-    reasons = _largest_first(np.where(clusters >= 0, homes[clusters], PHASE))
-    groups[rows] = np.where(strays & come_first, STRAY, reasons)
+    reasons = _largest_first(np.where(clusters >= 0, homes[clusters], -1))
+    groups[rows] = reasons
     return groups, Grouping(reasons, views, graph).themes()
 
 
-def _isolated(similarity: Floats, graph: Sparse) -> Flags:
+def _isolated(similarity: Floats, graph: Sparse, clusters: Ints) -> Flags:
     """The few segments whose neighbours are much further away than is usual."""
     closeness = graph.multiply(similarity).sum(axis=1) / np.maximum(graph.sum(axis=1), 1)
+    # One-off requests end up in a cluster together, so the company they keep is evidence too.
+    closeness += (np.bincount(clusters, closeness) / np.bincount(clusters))[clusters]
     limit = np.sort(closeness)[int(_MOST_STRAYS * len(closeness))]
     result: Flags = closeness < min(limit, _ISOLATED * np.median(closeness))
     return result

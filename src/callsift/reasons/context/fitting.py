@@ -6,11 +6,11 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from callsift.core.arrays import Ints, places_in_runs
+from callsift.core.arrays import Flags, Ints, places_in_runs
 from callsift.core.corpus import Corpus
+from callsift.core.encoder import Encoder
 from callsift.core.progress import Progress
-from callsift.encode import Encoder
-from callsift.reasons.context.discovery import PHASE, STRAY, discover
+from callsift.reasons.context.discovery import discover
 from callsift.reasons.context.model import ContextModel
 from callsift.reasons.context.order import priors
 from callsift.reasons.context.segments import find_segments
@@ -21,6 +21,7 @@ from callsift.reasons.context.wording import Wording
 from callsift.text.tokens import Tokens
 
 _WIDTH = 96
+_CUSTOMER_LED = 0.6
 _CLUSTERED_SEGMENTS = 2_200
 
 
@@ -58,16 +59,26 @@ def _fit(
     views = Views.of(sample.turns[:end], of_turn, subjects[:end], vocabulary, space, encoder)
 
     progress("Finding reasons")
-    has_content = np.bincount(of_turn, terms.has_content()[:end]) > 0
-    groups, themes = discover(views, come_first, has_content, wanted)
+    asks = _has_request(sample.turns[:end], of_turn, terms.has_content()[:end])
+    alone = come_first & np.append(segments.come_first[1:], True)[:count]
+    groups, themes = discover(views, come_first, asks, wanted)
     other = len(themes)
-    states = np.select([groups == STRAY, groups == PHASE], [other, -1], groups)
+    states = np.where((groups < 0) & alone, other, groups)
     kept = states >= 0
     opening, entering = priors(states[kept], come_first[kept], other + 1, segments.switch_rate)
     # A phase counts with the reason before it, or closings would seem to belong to a few reasons.
     leaders = np.maximum.accumulate(np.where(kept | come_first, np.arange(count), 0))
     wording = Wording.count(phrases[:end], states[leaders][of_turn], other + 1)
     return ContextModel(vocabulary, space, wording, opening, entering[:other], themes)
+
+
+def _has_request(turns: pl.DataFrame, segments: Ints, has_content: Flags) -> Flags:
+    """Whether the customer says anything of substance, or anyone where customers seldom do."""
+    from_customer = (turns["speaker"] == "customer").fill_null(True).to_numpy()
+    customer, anyone = (
+        np.bincount(segments, said) > 0 for said in (has_content & from_customer, has_content)
+    )
+    return customer if customer.sum() > _CUSTOMER_LED * anyone.sum() else anyone
 
 
 def _speaker_and_place(sample: Corpus, owners: Ints) -> Ints:

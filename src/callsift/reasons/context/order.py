@@ -11,7 +11,10 @@ _BORROWED = 0.02
 def are_phases(groups: Ints, come_first: Flags, count: int) -> Flags:
     """Groups that hardly ever open a conversation are its phases, such as closing or escalating."""
     sizes = np.bincount(groups, minlength=count)
-    return np.bincount(groups, come_first, count) <= _RARELY_FIRST * come_first.mean() * sizes
+    result: Flags = (
+        np.bincount(groups, come_first, count) <= _RARELY_FIRST * come_first.mean() * sizes
+    )
+    return result
 
 
 def priors(groups: Ints, come_first: Flags, count: int, rate: float) -> tuple[Floats, Floats]:
@@ -22,6 +25,7 @@ def priors(groups: Ints, come_first: Flags, count: int, rate: float) -> tuple[Fl
 
     def log_shares(chosen: Flags) -> Floats:
         sizes = np.bincount(groups, chosen + _BORROWED, count) + _BORROWED
-        return np.log(sizes / sizes.sum()).astype(np.float32)
+        result: Floats = np.log(sizes / sizes.sum()).astype(np.float32)
+        return result
 
     return log_shares(come_first), log_shares(~come_first) + np.float32(np.log(rate / (1 - rate)))

@@ -23,8 +23,8 @@ _SAME_SUBJECT = 0.3
 _ROUNDS = 2
 _FOLDS = 2
 _STRAY_SWITCHES = 0.02
-_SPAN = 7
-_START = 0.05
+_SPAN = 7  # a block of context, in multiples of the distance over which agreement fades
+_FIRST_SWITCH_RATE = 0.05
 
 
 @dataclass(frozen=True)
@@ -36,11 +36,13 @@ class Segments:
 
     @cached_property
     def opens_conversation(self) -> Flags:
-        return np.diff(self.conversations, prepend=-1) != 0
+        result: Flags = np.diff(self.conversations, prepend=-1) != 0
+        return result
 
     @cached_property
     def _opens_segment(self) -> Flags:
-        return self.opens_conversation | (np.diff(self.states, prepend=0) != 0)
+        result: Flags = self.opens_conversation | (np.diff(self.states, prepend=0) != 0)
+        return result
 
     @cached_property
     def starts(self) -> Ints:
@@ -84,8 +86,8 @@ def find_segments(
     space = learner.learn(blocks, _WIDTH, random)
     vectors = space.vectors(subjects)
     telling = space.telling(vectors)
-    in_context = unit(_neighbourhood(conversations, pace) @ (vectors * telling[:, None]))
-    segments = Segments(conversations, _broad_subjects(in_context, telling, random))
+    in_context = np.asarray(_neighbourhood(conversations, pace) @ (vectors * telling[:, None]))
+    segments = Segments(conversations, _broad_subjects(unit(in_context), telling, random))
     count = int(segments.states.max()) + 1
     folds = [np.flatnonzero(conversations % _FOLDS == fold) for fold in range(_FOLDS)]
     parts = [phrases[rows] for rows in folds]
@@ -96,7 +98,7 @@ def find_segments(
             others = np.where(conversations % _FOLDS == fold, -1, segments.states)
             evidence[rows] = Wording.count(phrases, others, count).evidence(part, telling[rows])
         groups = segments.states[segments.starts]
-        rate = segments.switch_rate if round_ else _START
+        rate = segments.switch_rate if round_ else _FIRST_SWITCH_RATE
         opening, entering = priors(groups, segments.come_first, count, rate)
         phases = are_phases(groups, segments.come_first, count)
         opening[phases] = entering[phases] = -np.inf
@@ -109,7 +111,7 @@ def _persistence(subjects: Sparse, conversations: Ints) -> float:
     chance = float((subjects.mean(axis=0) ** 2).sum())
     agreement = []
     for gap in range(1, 5):
-        shared = subjects[gap:].multiply(subjects[:-gap]).sum(axis=1)
+        shared: Floats = subjects[gap:].multiply(subjects[:-gap]).sum(axis=1)
         together = conversations[gap:] == conversations[:-gap]
         agreement.append(max(float((shared - chance) @ together) / max(together.sum(), 1), 1e-9))
     return float(np.clip(np.sqrt(sum(agreement[2:]) / sum(agreement[:2])), 0.2, 0.8))
@@ -136,4 +138,5 @@ def _broad_subjects(in_context: Floats, telling: Floats, random: np.random.Gener
     homes = merge_groups(
         [sums], lambda one, others: unit(sums[others]) @ unit(sums[[one]])[0], _SAME_SUBJECT
     )
-    return homes[(in_context @ centres.T).argmax(axis=1)]
+    result: Ints = homes[(in_context @ centres.T).argmax(axis=1)]
+    return result

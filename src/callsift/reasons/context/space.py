@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 from scipy import linalg
 
-from callsift.core.arrays import Floats, Ints, Sparse, lengths, summing
+from callsift.core.arrays import Floats, Ints, Sparse, lengths, summing, with_values
+from callsift.core.threads import in_parallel
 
 _RIDGE = 0.3
 _SHARPNESS = 0.6
@@ -43,14 +45,13 @@ class SpaceLearner:
 
     def __init__(self, subjects: Sparse, nuisance: Ints) -> None:
         self._subjects = subjects
-        self._by_term = subjects.T.tocsr()
         turns, width = subjects.shape
         self._mean = (subjects.sum(axis=0) / turns).astype(np.float32)
-        variance = (self._by_term @ subjects).toarray() / turns
+        variance = _gram((subjects, np.full(turns, 1 / turns, np.float32)))
         variance -= np.outer(self._mean, self._mean)
         variance.flat[:: width + 1] += _RIDGE * variance.trace() / max(width, 1) + 1e-6
         classes = summing(nuisance, int(nuisance.max()) + 1)
-        sizes = classes.sum(axis=1)[:, None]
+        sizes: Floats = classes.sum(axis=1)[:, None]
         shifts = (classes @ subjects).toarray() - sizes * self._mean
         shifts /= np.sqrt(np.maximum(sizes, 1) * turns)
         variance += _NUISANCE_PENALTY * shifts.T @ shifts
@@ -66,7 +67,7 @@ class SpaceLearner:
             return ContextSpace(nothing, np.zeros(1, np.float32), 0.0)
         agreement = self._agreement(groups, sizes) / paired
         # Subspace iteration. The shift keeps directions of disagreement from taking the lead.
-        basis = random.standard_normal((len(self._mean), width + width // 4), np.float32)
+        basis: Floats = random.standard_normal((len(self._mean), width + width // 4), np.float32)
         for round_ in range(_ROUNDS):
             basis = self._whitened(agreement, basis) + 0.03 * basis
             if round_ % 2:
@@ -84,19 +85,24 @@ class SpaceLearner:
         """Each turn times the mean of the others in its group, summed and centred."""
         weights = np.where(sizes > 1, 1 / np.maximum(sizes - 1, 1), 0).astype(np.float32)
         sums = summing(groups, len(sizes)) @ self._subjects
-        products = (sums.T.tocsr().multiply(weights).tocsr() @ sums).toarray()
-        products -= (self._by_term.multiply(weights[groups]).tocsr() @ self._subjects).toarray()
+        products, own = in_parallel(_gram, [(sums, weights), (self._subjects, weights[groups])])
+        products -= own
         paired = (sizes > 1)[groups].astype(np.float32)
-        total = self._by_term @ paired
+        total = paired @ self._subjects
         products -= np.outer(total, total / paired.sum())
-        result: Floats = products
-        return result
+        return products
 
     def _whitened(self, agreement: Floats, basis: Floats) -> Floats:
         return self._solve(agreement @ self._solve(basis, "T"), "N")
 
-    def _solve(self, right: Floats, transposed: str) -> Floats:
+    def _solve(self, right: Floats, transposed: Literal["N", "T"]) -> Floats:
         solved: Floats = linalg.solve_triangular(
-            self._root, right, trans=int(transposed == "T"), lower=True, check_finite=False
+            self._root, right, trans=transposed, lower=True, check_finite=False
         )
         return solved
+
+
+def _gram(weighted: tuple[Sparse, Floats]) -> Floats:
+    rows, weights = weighted
+    by_column = rows.T.tocsr()
+    return (with_values(by_column, by_column.data * weights[by_column.indices]) @ rows).toarray()

@@ -5,7 +5,7 @@ import polars as pl
 from scipy import linalg
 
 from callsift.core.arrays import Floats, Ints, Sparse, unit
-from callsift.encode import Encoder
+from callsift.core.encoder import Encoder
 from callsift.text.lexicon import is_content
 from callsift.text.tokens import Tokens
 

@@ -13,12 +13,12 @@ from callsift.core.arrays import (
     Sparse,
     centred_unit,
     places_in_runs,
-    presence,
     summing,
     unit,
     unit_rows,
 )
-from callsift.encode import Encoder
+from callsift.core.encoder import Encoder
+from callsift.core.threads import in_parallel
 from callsift.reasons.context.space import ContextSpace
 from callsift.reasons.context.thrift import sentence_vectors
 from callsift.reasons.context.vocabulary import Vocabulary
@@ -29,8 +29,7 @@ _CANDIDATE_TURNS = 4
 _ENCODED_SENTENCES = 4
 _LESSONS = 600
 _FULL_SENTENCE = 6
-_CONTEXT_WEIGHT = 0.8
-_WORDS_WEIGHT = 1.4
+_WEIGHTS = (1.0, 0.8, 1.4)  # meaning, context, words
 _WORTH = 0.25
 
 
@@ -82,18 +81,12 @@ class Views:
 
     def similarity(self) -> Floats:
         """The weighted mean of the views' cosines, for each pair of segments."""
-        words = centred_unit(self.words.toarray())
-        joined = unit(
-            np.hstack(
-                [self.meaning, _CONTEXT_WEIGHT**0.5 * self.context, _WORDS_WEIGHT**0.5 * words]
-            )
-        )
-        return joined @ joined.T
-
-    @property
-    def script(self) -> Sparse:
-        """Which subject terms each segment has at all."""
-        return presence(self.words)
+        joined = np.hstack([self.meaning, self.context, centred_unit(self.words.toarray())])
+        widths = [view.shape[1] for view in (self.meaning, self.context, self.words)]
+        joined *= np.repeat(np.sqrt(_WEIGHTS, dtype=np.float32), widths)
+        first, second = in_parallel(lambda half: half @ half.T, np.array_split(unit(joined), 2, 1))
+        first += second
+        return first
 
 
 def _fullness(subjects: Sparse) -> Floats:

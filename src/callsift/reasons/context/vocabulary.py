@@ -18,7 +18,7 @@ from callsift.core.arrays import (
     unit_rows,
     with_values,
 )
-from callsift.text.lexicon import is_content
+from callsift.text.lexicon import IDENTITY, is_content
 from callsift.text.proper_names import proper_terms
 from callsift.text.tokens import Tokens, positions
 
@@ -33,21 +33,26 @@ class Vocabulary:
     """`terms` begins with the subject terms, the common ones that name no place or brand."""
 
     terms: pl.Series
-    content: Flags  # for each term: not a filler, a number or a placeholder
+    content: (
+        Flags  # for each term: not a filler, a number, a placeholder or part of an identity check
+    )
     rarity: Floats  # for each subject term: its inverse frequency among turns
 
     @classmethod
     def fit(cls, tokens: Tokens, conversations: Ints) -> Vocabulary:
+        # "Likely" shares its term with "like", so the commoner word decides.
+        votes = np.where(is_content(tokens.words) & ~tokens.words.is_in(IDENTITY), 1, -1)
+        votes *= np.bincount(tokens.ids, minlength=len(votes))
         known = (
-            pl.DataFrame({"term": tokens.terms, "content": is_content(tokens.words)})
+            pl.DataFrame({"term": tokens.terms, "content": votes})
             .group_by("term")
-            .agg(pl.col("content").any())
+            .agg(pl.col("content").sum() > 0)
             .sort("term")
         )
         turns = _rows(tokens, positions(tokens.terms, known["term"])[tokens.ids], known.height)
         turns.sum_duplicates()
         count = int(conversations.max(initial=0)) + 1
-        spread = presence(summing(conversations, count) @ turns).sum(axis=0)
+        spread: Floats = presence(summing(conversations, count) @ turns).sum(axis=0)
         # A word from one conversation teaches nothing, unless there are hardly any others.
         rare = 1 if count < 50 else 2
         thin = pl.col("spread") < rare + (count > 200)

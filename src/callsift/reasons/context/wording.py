@@ -34,7 +34,7 @@ class Wording:
     def evidence(self, phrases: Sparse, telling: Floats) -> Floats:
         """Log-likelihoods by turn and reason. Turns that tell little count for little."""
         places, table = self._table
-        known = sparse.csr_array(
+        known: Sparse = sparse.csr_array(
             (phrases.data, places[phrases.indices], phrases.indptr), (len(telling), len(table))
         )
         damping = np.sqrt(_LONG_TURN / np.maximum(np.diff(phrases.indptr), _LONG_TURN))
@@ -45,7 +45,7 @@ class Wording:
     @cached_property
     def _table(self) -> tuple[Ints, Floats]:
         """Each column's row in a table of log ratios. Unseen columns share a last row of zeros."""
-        totals = self.counts.sum(axis=0)
+        totals: Floats = self.counts.sum(axis=0)
         seen = np.flatnonzero(totals >= (_RARE if totals.sum() > 10_000 else 1))
         places = np.full(len(totals), len(seen), np.int32)
         places[seen] = np.arange(len(seen))
