@@ -4,6 +4,10 @@ from pathlib import Path
 
 import pytest
 
+from callsift import CallsiftError
+from callsift.core import defaults
+from callsift.encode import open_encoder
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 # Model-written pieces: what a customer asks, and two steps that an agent takes.
@@ -78,3 +82,13 @@ def public_data():
     if not (SHARED / "data").is_dir():
         pytest.skip("the public data is not beside the checkout")
     return SHARED / "data"
+
+
+@pytest.fixture(scope="session")
+def default_encoder(private_cache):
+    try:
+        return open_encoder(defaults.ENCODER)
+    except CallsiftError as error:
+        if "Cannot download" not in str(error):
+            raise
+        pytest.skip("the default encoder is not on this machine and cannot be downloaded")
