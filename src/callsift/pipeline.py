@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
+import polars as pl
 
 from callsift.analysis import Analysis, ModelParts, RunInfo
 from callsift.core.corpus import Corpus
@@ -23,6 +24,7 @@ _SAMPLE_CONVERSATIONS = 4_000
 _SAMPLE_TURNS = 40_000
 _SAMPLE_BYTES = 16_000_000
 _BATCH_TURNS = 20_000
+_MASKED_TURNS = 40_000
 _BATCHES_AT_ONCE = 4
 _FEW_CONVERSATIONS = 200
 
@@ -47,7 +49,7 @@ def run(reading: Reading, settings: Settings, encoder: Encoder, progress: Progre
     if settings.mask:
         progress("Masking personal details")
         masker = Masker.fit(corpus)
-        corpus = masker.mask(corpus)
+        corpus = mask(masker, corpus)
     rows = corpus.sample_rows(_sample_turns(corpus), settings.seed)
     sample = corpus.take(rows)
     model = METHODS[settings.method](
@@ -78,6 +80,12 @@ def run(reading: Reading, settings: Settings, encoder: Encoder, progress: Progre
     return Analysis.build(corpus, labels, reasons, ModelParts(stored, arrays), info)
 
 
+def mask(masker: Masker, corpus: Corpus) -> Corpus:
+    batches = in_parallel(masker.mask, corpus.batches(_MASKED_TURNS), _BATCHES_AT_ONCE)
+    text = pl.concat([batch.turns["text"] for batch in batches], rechunk=True)
+    return replace(corpus.with_text(text), metadata=pl.concat(batch.metadata for batch in batches))
+
+
 def label(model: ReasonModel, corpus: Corpus) -> Labels:
     return Labels.join(in_parallel(model.label, corpus.batches(_BATCH_TURNS), _BATCHES_AT_ONCE))
 
@@ -97,5 +105,5 @@ def _notes(conversations: int, found: int, wanted: int | None) -> list[str]:
             f"With fewer than {_FEW_CONVERSATIONS} conversations, the reasons are a rough guide."
         )
     if wanted and found < wanted:
-        notes.append(f"The conversations differ enough for {found} of the {wanted} reasons asked.")
+        notes.append(f"Only {found} of the {wanted} reasons asked for could be told apart.")
     return notes

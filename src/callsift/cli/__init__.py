@@ -38,13 +38,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        # A reader such as `head` may leave early. The work is saved before anything is printed.
+        # A reader such as `head` may leave early.
         with contextlib.suppress(BrokenPipeError):
             given.pop("run")(**given)
     except CallsiftError as error:
         print(f"callsift: {error}", file=sys.stderr)
         return _MISTAKE
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, ImportError) as error:
+        # A native module that is interrupted while it loads reports an ImportError.
+        if not isinstance(error.__cause__ or error, KeyboardInterrupt):
+            raise
         print("callsift: interrupted.", file=sys.stderr)
         return _INTERRUPTED
     return 0

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -21,16 +22,23 @@ if TYPE_CHECKING:
 _TOP = 20
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """A reader that has left must not cost the user the result."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def run_and_save(job: Callable[..., Analysis], output: str) -> None:
     check_destination(output)
-    errors = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    errors = _Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     with _stages(errors) as progress:
         analysis = job(progress=progress)
         progress("Writing the result")
         folder = analysis.save(output)
     for note in analysis.notes:
         errors.print(f"Note: {note}")
-    results = Console(markup=False, highlight=False, emoji=False)
+    results = _Console(markup=False, highlight=False, emoji=False)
     results.print(_top_reasons(analysis))
     results.print(_summary(analysis), soft_wrap=True)
     results.print(f"Report: {folder / 'report.html'}", soft_wrap=True)

@@ -11,11 +11,12 @@ import polars as pl
 
 from callsift.core.arrays import summing, unit
 from callsift.core.encoder import Encoder
+from callsift.text.lexicon import IDENTITY
 
 _CANDIDATES = 6
 _COHESION = 0.4
-_SYNONYMS = 0.78
-_ECHO_PENALTY = 0.4
+_SYNONYMS = (0.62, 0.8)  # cosines at which two names begin to sound alike, and fully do
+_ECHO_PENALTY = 0.6
 
 
 def choose_names(
@@ -35,13 +36,16 @@ def choose_names(
     vectors, said = np.split(encoder.encode([*chain(texts, *typical)]), [len(texts)])
     groups = np.repeat(np.arange(len(typical)), [len(sentences) for sentences in typical])
     centres = unit(summing(groups, len(typical)) @ said)
-    scores = options["score"].to_numpy() * np.einsum("ij,ij->i", vectors, centres[owners]).clip(0.1)
+    # An outright request cannot be far off, even if the encoder takes it in another sense.
+    least = 0.1 + 0.4 * options["acts"].to_numpy()
+    fit = np.einsum("ij,ij->i", vectors, centres[owners]).clip(least)
+    scores = options["score"].to_numpy() * fit
     while scores[best := int(scores.argmax())] > 0:
         names[owners[best]] = texts[best]
         # "Refund state" beside "Refund status", or "Check status", would not tell the two apart.
-        echoes = np.einsum("ij,j->i", vectors, vectors[best]) > _SYNONYMS
-        echoes |= np.array([other < terms[best] or other > terms[best] for other in terms])
-        scores[echoes] *= _ECHO_PENALTY
+        echo = np.interp(np.einsum("ij,j->i", vectors, vectors[best]), _SYNONYMS, (0, 1))
+        echo[[other < terms[best] or other > terms[best] for other in terms]] = 1
+        scores *= 1 - _ECHO_PENALTY * echo
         scores[(owners == owners[best]) | np.array([other == terms[best] for other in terms])] = 0
     return names
 
@@ -59,8 +63,10 @@ def distinct(names: Sequence[str], fallback: str) -> list[str]:
 
 def _candidates(salient: pl.DataFrame) -> pl.DataFrame:
     """Each reason's best phrases with their `score`: salient words that are often said together."""
+    # "A hotel" is what the customer wants, and "with free wifi" a detail of it.
+    central = 0.6 + (pl.col("noun") + pl.col("acts")).clip(upper_bound=0.4)
     words = salient.filter(~pl.col("key").str.contains(" ")).select(
-        "reason", term="key", word_salience="salience", word_cover="cover"
+        "reason", term="key", word_salience=pl.col("salience") * central, word_cover="cover"
     )
     length, acts = pl.col("length"), pl.col("acts")
     form = pl.when(length == 1).then(0.5).otherwise((1 + 0.8 * acts) * 0.85 ** (length - 2))
@@ -71,6 +77,7 @@ def _candidates(salient: pl.DataFrame) -> pl.DataFrame:
     score = pl.col("worth") * own * together * fair * form * (0.3 + pl.col("whole"))
     # "Account number" is an identity check, and "change phone number" a request.
     identifies = pl.col("text").str.contains(r"\b(?:number|id)$") & (acts < 0.3)
+    identifies |= pl.col("text").is_in(IDENTITY)
     return (
         salient.filter(~identifies, (pl.col("cases") > 1) | (pl.col("size") < 5))
         .with_columns(term=pl.col("key").str.split(" ").list.unique())
@@ -85,7 +92,7 @@ def _candidates(salient: pl.DataFrame) -> pl.DataFrame:
             narrowest=pl.col("word_cover").min(),
             length=pl.len(),
         )
-        .select("reason", "key", "text", score=score.round(6))
+        .select("reason", "key", "text", "acts", score=score.round(6))
         .sort("reason", "score", "key", descending=[False, True, False])
         .group_by("reason", maintain_order=True)
         .head(_CANDIDATES)

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from callsift.core.arrays import Ints
-from callsift.text.lexicon import is_content
+from callsift.text.lexicon import IDENTITY, is_content
 from callsift.text.proper_names import proper_terms
 from callsift.text.sentences import sentences
 from callsift.text.tokens import Tokens
@@ -17,7 +17,7 @@ _CASES = 150
 _TURNS = 7
 _SENTENCES = 12
 _AGENT_WEIGHT = 0.3
-_IDENTITY = (
+_IDENTIFYING = (
     r"(?i)\b(?:(?:my |the |full )?name(?: is|'s)"
     r"|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|\[[A-Z]+\]))"
 )
@@ -54,7 +54,7 @@ class Openings:
             .filter(pl.int_range(pl.len()).over(case) < _TURNS)
         )
         said = sentences(rows).filter(pl.int_range(pl.len()).over(case) < _SENTENCES)
-        tokens = Tokens.of(said["text"].str.replace_all(_IDENTITY, ", "))
+        tokens = Tokens.of(said["text"].str.replace_all(_IDENTIFYING, ", "))
         content = is_content(tokens.words) & ~tokens.terms.is_in(proper_terms(tokens).to_list())
         has_content = np.bincount(tokens.owners, content.to_numpy()[tokens.ids], len(tokens)) > 0
         # The first thing of substance that the customer says is usually the request.
@@ -73,4 +73,6 @@ class Openings:
                 "content": content,
             }
         )
-        return cls(said, said.drop("text")[tokens.owners].hstack(kinds[tokens.ids]))
+        words = said.drop("text")[tokens.owners].hstack(kinds[tokens.ids])
+        checking = ~pl.col("customer") & pl.col("word").is_in(IDENTITY)
+        return cls(said, words.with_columns(content=pl.col("content") & ~checking))

@@ -16,6 +16,8 @@ _CANNOT = ["cannot", "cant", "couldn't"]
 _AFTER = ["up", "down", "off", "back", "out"]
 _BEFORE_VERB = ["need", "like", "want", "wanted", "trying", "help", "can", "could", "please"]
 _ARTICLES = ["a", "an", "the", "my", "our", "your", "this", "these"]
+_ATTACHING = ["with", "has", "have", "include", "includes", "offer", "offers", "serves", "serving"]
+_DETAIL_WEIGHT = 0.4
 _REACH = 5
 
 
@@ -100,7 +102,11 @@ def _with_roles(words: pl.DataFrame) -> pl.DataFrame:
     wanted = word.shift(1).is_in(["to", "me", "you", "i"]) & word.shift(2).is_in(_BEFORE_VERB)
     article = word.shift(1).is_in(_ARTICLES)
     seeking = (word == "for") & word.shift(1).is_in(["looking", "searching"])
+    # In "a hotel with free parking", the parking is a detail of the request.
+    attached = word.shift(1).is_in(_ATTACHING) & pl.col("content")
+    detail = (attached | attached.shift(1)).fill_null(False)
     return words.with_columns(
+        weight=pl.when(detail).then(_DETAIL_WEIGHT).otherwise(1) * pl.col("weight"),
         word=pl.when(seeking)
         .then(pl.lit("find"))
         .otherwise(word.replace(_NOT.split(), ["not"]).replace(_CANNOT, ["can't"])),

@@ -15,8 +15,6 @@ from callsift.describe.salience import salience
 from callsift.describe.theme_names import theme_names
 from callsift.text.tokens import UNSPACED
 
-_DEFINING = 3
-
 
 def describe_reasons(
     turns: pl.DataFrame, turn_reasons: Ints, themes: Ints, encoder: Encoder
@@ -28,7 +26,7 @@ def describe_reasons(
     salient = salience(phrases(openings.words), openings.sentences)
     listed = key_utterances.shortlist(openings, salient)
     chosen = [key_utterances.varied(listed.filter(reason=at)) for at in range(len(themes))]
-    plain = choose_names(salient, [texts[:_DEFINING] for texts in chosen], encoder)
+    plain = choose_names(salient, chosen, encoder)
     spellings = _spellings(openings.words)
     names = distinct(_written(plain, spellings), "Reason")
     headings = distinct(_written(theme_names(plain, themes, salient), spellings), "Theme")

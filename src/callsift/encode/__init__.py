@@ -1,5 +1,12 @@
 """Turning text into vectors."""
 
+import os
+
 from callsift.encode.choice import open_encoder
 
 __all__ = ["open_encoder"]
+
+# Both libraries are imported later and read these then. ONNX Runtime's own call to switch its
+# telemetry off comes too late: by then it has queued an event.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

@@ -69,14 +69,15 @@ def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
     try:
         if files := _gather(name, on_disk):
             return files
-        progress(f"Downloading {name}, once")
+        progress(f"Downloading {name} from Hugging Face, once")
         return _gather(name, download)
     except CallsiftError:
         raise
     except Exception as error:  # The hub client passes on its HTTP library's many kinds.
         raise CallsiftError(
-            f"Cannot download the encoder {name} ({type(error).__name__}). Check the name and "
-            "the connection, name a copy of the model with --encoder DIR, or use --encoder words."
+            f"Cannot download the encoder {name} ({type(error).__name__}), and no folder has that "
+            "name. Check the name and the connection, name a copy of the model with --encoder DIR, "
+            "or use --encoder words."
         ) from error
 
 
@@ -93,7 +94,7 @@ def _gather(name: str, locate: _Locate) -> ModelFiles | None:
         return None
     try:
         settings = json.loads(pooling.read_bytes()) if pooling else {}
-    except ValueError as error:
-        raise CallsiftError(f"{pooling} is not JSON. Copy the model again.") from error
-    first_token = settings.get("pooling_mode_cls_token") or settings.get("pooling_mode") == "cls"
-    return ModelFiles(graph, tokenizer, bool(first_token))
+        first = settings.get("pooling_mode_cls_token") or settings.get("pooling_mode") == "cls"
+    except (ValueError, AttributeError) as error:
+        raise CallsiftError(f"{pooling} is damaged. Copy the model again.") from error
+    return ModelFiles(graph, tokenizer, bool(first))

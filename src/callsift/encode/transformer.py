@@ -1,7 +1,8 @@
 """A sentence transformer on ONNX Runtime."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 import onnxruntime
@@ -25,20 +26,16 @@ class TransformerEncoder:
     """
 
     def __init__(self, files: ModelFiles) -> None:
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # For a program that imported it before we did.
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 4
-        try:
+        self._folder = files.tokenizer.parent
+        with self._explained():
             self._tokenizer = Tokenizer.from_file(os.fspath(files.tokenizer))
             self._session = onnxruntime.InferenceSession(
                 files.graph, options, providers=["CPUExecutionProvider"]
             )
-        except Exception as error:  # Both libraries raise plain exceptions.
-            raise CallsiftError(
-                f"Cannot load the encoder in {files.tokenizer.parent}: a file is damaged or of "
-                "another kind. Copy the model again, or use --encoder words."
-            ) from error
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._room = _WINDOW - self._tokenizer.num_special_tokens_to_add(False)
@@ -48,7 +45,18 @@ class TransformerEncoder:
 
     def encode(self, texts: Sequence[str]) -> Floats:
         tasks = [texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK)]
-        return unit(np.concatenate(in_parallel(self._encode_some, tasks)))
+        with self._explained():
+            return unit(np.concatenate(in_parallel(self._encode_some, tasks)))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # Both libraries raise plain exceptions.
+            raise CallsiftError(
+                f"Cannot run the encoder in {self._folder}: a file is damaged or belongs to "
+                "another model. Copy the model again, or use --encoder words."
+            ) from error
 
     def _encode_some(self, texts: Sequence[str]) -> Floats:
         return np.array([sum(map(self._run, self._windows(text))) for text in texts], np.float32)

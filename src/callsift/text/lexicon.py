@@ -20,7 +20,7 @@ you'll you're you've your yours yourself
 """
 _COURTESY = """
 absolutely actually afternoon ah alright amazing apologies apologize apologise appreciate
-appreciated assist assistance awesome brilliant bye certainly cheers cool dear definitely er erm
+appreciated assist assistance awesome brilliant bye certainly cheers cool course right dear definitely er erm
 evening excellent fantastic fine glad good goodbye great happy hello help helped helpful helping
 hey hi hiya hm hmm kindly lol lovely madam ma'am maybe mhm moment morning nah nice nope oh ok okay
 perfect perhaps please pleasure pls plz possible possibly regards sir sorry sounds sure thank
@@ -35,7 +35,7 @@ worth
 """
 _DETAILS = """
 monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight yesterday january
-february march april june july august september october november december pm o'clock zero two three
+february march april june july august september october november december pm o'clock zero three
 four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand first
 second third north south east west centre center
 """

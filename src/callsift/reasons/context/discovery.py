@@ -10,6 +10,7 @@ from callsift.reasons.context.views import Views
 
 _CLUSTERS = 1.6
 _FEWEST_CLUSTERS = 20
+_SPARE = 1.3  # clusters for each reason asked for, as some turn out to be none
 _NEIGHBOURS = 6
 _REASSIGNMENTS = 2
 _ISOLATED = 0.68
@@ -30,10 +31,14 @@ def discover(
     views, come_first, size = views.take(rows), come_first[rows], len(rows)
     similarity = views.similarity()
     graph = neighbour_graph(similarity, min(int(size**0.5 / 3), _NEIGHBOURS))
-    count = max(int(_CLUSTERS * size**0.5), min(size, _FEWEST_CLUSTERS), int(1.3 * (wanted or 0)))
+    count = max(
+        int(_CLUSTERS * size**0.5), min(size, _FEWEST_CLUSTERS), int(_SPARE * (wanted or 0))
+    )
     clusters = ward_on_graph(similarity, graph, count)
     for _ in range(_REASSIGNMENTS):
-        clusters = reassigned(clusters, similarity)
+        moved = reassigned(clusters, similarity)
+        if moved.max() >= _SPARE * (wanted or 0):
+            clusters = moved
     phases = are_phases(clusters, come_first, count)[clusters]
     clusters = renumbered(np.where(phases | _isolated(similarity, graph, clusters), -1, clusters))
     if clusters.max() < 0:

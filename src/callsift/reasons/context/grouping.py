@@ -59,7 +59,7 @@ class Grouping:
         return self._merge(likeness, -np.inf if count else _SAME_REASON, count or 1)
 
     def themes(self) -> Ints:
-        return self._merge(self._related, _SAME_THEME)
+        return self._merge(self._same_theme, _SAME_THEME)
 
     def _merge(self, likeness: Likeness, threshold: float, fewest: int = 1) -> Ints:
         views = (self._uses, self._words, self._meanings, self._contexts)
@@ -71,16 +71,19 @@ class Grouping:
         between = self._members[others] @ self._links[one] / np.minimum(links[one], links[others])
         kin = (families[others] == families[one]) * family_sizes[families[one]]
         larger = np.maximum(kin, np.maximum(self._sizes[one], self._sizes[others]))
-        smallness = 1 / self._sizes[one] + 1 / self._sizes[others]
         result: Floats = (
-            self._related(one, others)
+            self._same_theme(one, others)
             # Separate reasons have a gap between them, which few neighbour links cross.
             + _LINKS * between * self._ample
             # A large reason is cut into many clusters, and those differ only in details.
             + _SIZE * np.sqrt(np.minimum(larger / max(self._total, _SIZE_FROM), 0.25))
-            # A few segments can be alike by chance, and must differ more to stay apart.
-            + _DOUBT * smallness * self._ample
         )
+        return result
+
+    def _same_theme(self, one: int, others: Ints) -> Floats:
+        # A few segments can be alike by chance, and must differ more to stay apart.
+        doubt = _DOUBT * self._ample * (1 / self._sizes[one] + 1 / self._sizes[others])
+        result: Floats = self._related(one, others) + doubt
         return result
 
     def _related(self, one: int, others: Ints) -> Floats:
