@@ -80,7 +80,7 @@ def test_a_frame_of_turns_gives_the_same_reasons(analysis, chats, frame):
     assert analyze(frame(rows)).reasons.equals(analysis.reasons)
 
 
-@pytest.mark.parametrize("count", [1, 2, 7])
+@pytest.mark.parametrize("count", [1, 2, 7, 25])
 def test_a_given_count_is_met(chats, count):
     reasons = analyze(chats, reasons=count).reasons.filter(pl.col("reason_id") != "other")
     assert reasons["name"].n_unique() == reasons.height == count

@@ -51,14 +51,28 @@ def test_a_folder_of_other_files_is_refused_before_the_work(chats_file, capsys):
     assert "Reading" not in capsys.readouterr().err
 
 
-def test_ctrl_c_gets_one_line_and_no_folder(chats_file, tmp_path, capsys, monkeypatch):
+@pytest.mark.parametrize("while_importing", [False, True])
+def test_ctrl_c_gets_one_line_and_no_folder(
+    chats_file, tmp_path, capsys, monkeypatch, while_importing
+):
     def interrupt(*_):
+        if while_importing:
+            raise ImportError("initialization failed") from KeyboardInterrupt()
         raise KeyboardInterrupt
 
     monkeypatch.setattr(pipeline, "label", interrupt)
     assert analyze(chats_file, "-o", tmp_path / "out") == 130
     assert capsys.readouterr().err.endswith("callsift: interrupted.\n")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_reader_that_leaves_does_not_cost_the_result(chats_file, tmp_path):
+    command = [sys.executable, "-m", "callsift", "analyze", chats_file, "--encoder", "words"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen([*command, "-o", tmp_path / "out"], **pipes) as run:
+        run.stdout.close()
+    assert run.returncode == 0
+    assert (tmp_path / "out" / "reasons.csv").exists()
 
 
 def test_help_imports_no_heavy_library():

@@ -20,6 +20,7 @@ def describe(groups, themes=None):
     [
         (["What is the status of my refund?", "status of the refund please"], "Refund status"),
         (["I am looking for a cheap hotel", "looking for a quiet hotel"], "Find hotel"),
+        (["I am looking for a room with free parking", "a room with free parking"], "Find room"),
         (["My card was declined", "the card has been declined again"], "Card declined"),
         (["I never received my parcel", "I haven't received the parcel"], "Not received parcel"),
         (["It is out of stock", "why is it out of stock"], "Out of stock"),

@@ -1,5 +1,8 @@
 import json
+import os
 import socket
+import subprocess
+import sys
 
 import numpy as np
 import onnx
@@ -71,7 +74,14 @@ def test_first_token_pooling_is_honoured(model_folder):
 def test_an_unusable_model_is_explained(model_folder, file, content, message):
     (model_folder / file).unlink() if content is None else (model_folder / file).write_text(content)
     with pytest.raises(CallsiftError, match=message):
-        open_encoder(str(model_folder))
+        open_encoder(str(model_folder)).encode(["refund"])
+
+
+def test_a_tokenizer_of_another_model_is_explained(model_folder):
+    tokenizer = Tokenizer(models.WordLevel({"[UNK]": 99}, "[UNK]"))
+    tokenizer.save(str(model_folder / "tokenizer.json"))
+    with pytest.raises(CallsiftError, match="belongs to another model"):
+        open_encoder(str(model_folder)).encode(["refund"])
 
 
 def test_a_missing_folder_is_not_taken_for_a_hub_name(tmp_path):
@@ -100,12 +110,34 @@ def test_each_text_is_encoded_once_and_never_stored(tmp_path, monkeypatch):
     assert inner.seen[3:] == ["b"]
 
 
-def test_a_damaged_cache_changes_nothing(tmp_path, monkeypatch):
+@pytest.mark.parametrize("seed", range(4))
+def test_a_damaged_cache_changes_nothing_and_mends_itself(tmp_path, monkeypatch, seed):
     monkeypatch.setenv("CALLSIFT_CACHE", str(tmp_path))
     before = CachedEncoder(Recorder(), b"one").encode(["abc"])
-    for path in tmp_path.iterdir():
-        path.write_bytes(b"not a database" * 100)
-    assert CachedEncoder(Recorder(), b"one").encode(["abc"]).tolist() == before.tolist()
+    (path,) = tmp_path.iterdir()
+    content, vector = path.read_bytes(), before.astype("<f2").tobytes()
+    noise = np.random.default_rng(seed).bytes
+    path.write_bytes(content.replace(vector, noise(len(vector))) if seed else noise(5_000))
+    inner = Recorder()
+    for _ in range(2):
+        assert CachedEncoder(inner, b"one").encode(["abc"]).tolist() == before.tolist()
+    assert inner.seen == ["abc"]
+
+
+def test_onnx_runtime_starts_without_telemetry(model_folder, tmp_path_factory):
+    """With telemetry on, it stores a device id and queued events under the home folder."""
+    home = tmp_path_factory.mktemp("home")
+    code = f"from callsift.encode import open_encoder; open_encoder({str(model_folder)!r})"
+    code += ".encode(['refund'])"
+    # Nothing is inherited, as this process has switched telemetry off already.
+    cache = os.environ["CALLSIFT_CACHE"] + "-empty"
+    settings = {
+        "HOME": str(home),
+        "CALLSIFT_CACHE": cache,
+        "SYSTEMROOT": os.environ.get("SYSTEMROOT", ""),
+    }
+    subprocess.run([sys.executable, "-c", code], env=settings, check=True)
+    assert list(home.iterdir()) == []
 
 
 def test_the_word_encoder_goes_by_subject_words():

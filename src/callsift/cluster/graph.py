@@ -16,9 +16,13 @@ def neighbour_graph(similarity: Floats, neighbours: int) -> Sparse:
     size = len(similarity)
     if not 0 < neighbours < size:
         return sparse.csr_array(np.zeros_like(similarity))
-    distance = -similarity
-    np.fill_diagonal(distance, np.inf)
-    nearest = np.argpartition(distance, neighbours - 1, axis=1)[:, :neighbours].ravel()
+
+    def nearest_to(start: int) -> Ints:
+        distance = -similarity[start : start + _STRIP]
+        np.fill_diagonal(distance[:, start:], np.inf)
+        return np.argpartition(distance, neighbours - 1, axis=1)[:, :neighbours].flatten()
+
+    nearest = np.concatenate(in_parallel(nearest_to, range(0, size, _STRIP)))
     starts = np.arange(size + 1) * neighbours
     chosen = sparse.csr_array((np.ones(len(nearest), np.float32), nearest, starts), (size, size))
     return (chosen + chosen.T).tocsr()

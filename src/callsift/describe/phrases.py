@@ -6,7 +6,7 @@ import polars as pl
 
 # Skipping these turns "my card was declined" into "card declined".
 _SKIPPED = """
-a an the my our your his her their this that these those some any is are was were has have been
+a an the my our your his her their this these those some any is are was were has have been
 being it's really very so just still me keep keeps kept getting got
 """
 _LINKS = ["to", "for", "on", "in", "with", "not", "too"]

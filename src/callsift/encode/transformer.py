@@ -1,8 +1,8 @@
 """A sentence transformer on ONNX Runtime."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import onnxruntime
@@ -19,46 +19,48 @@ _TEXTS_PER_TASK = 8
 
 
 class TransformerEncoder:
-    """Runs one text at a time on each core.
+    """Runs one text at a time on each core, and loads the model when the first text comes.
 
     An int8 model scales its numbers by the whole batch, so in a batch a vector would depend on
     its neighbours. Single texts cost little more, as they need no padding.
     """
 
     def __init__(self, files: ModelFiles) -> None:
-        onnxruntime.disable_telemetry_events()  # For a program that imported it before we did.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        self._folder = files.tokenizer.parent
-        with self._explained():
-            self._tokenizer = Tokenizer.from_file(os.fspath(files.tokenizer))
-            self._session = onnxruntime.InferenceSession(
-                files.graph, options, providers=["CPUExecutionProvider"]
-            )
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._room = _WINDOW - self._tokenizer.num_special_tokens_to_add(False)
-        self._inputs = [given.name for given in self._session.get_inputs()]
-        self._output = [self._session.get_outputs()[0].name]
-        self._first_token = files.first_token_pooling
+        self._files = files
 
     def encode(self, texts: Sequence[str]) -> Floats:
         tasks = [texts[at : at + _TEXTS_PER_TASK] for at in range(0, len(texts), _TEXTS_PER_TASK)]
-        with self._explained():
-            return unit(np.concatenate(in_parallel(self._encode_some, tasks)))
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
         try:
-            yield
+            return unit(np.concatenate(in_parallel(self._model.encode, tasks)))
         except Exception as error:  # Both libraries raise plain exceptions.
             raise CallsiftError(
-                f"Cannot run the encoder in {self._folder}: a file is damaged or belongs to "
-                "another model. Copy the model again, or use --encoder words."
+                f"Cannot run the encoder in {self._files.tokenizer.parent}: a file is damaged or "
+                "belongs to another model. Copy the model again, or use --encoder words."
             ) from error
 
-    def _encode_some(self, texts: Sequence[str]) -> Floats:
+    @cached_property
+    def _model(self) -> "_Model":
+        return _Model(self._files)
+
+
+class _Model:
+    def __init__(self, files: ModelFiles) -> None:
+        onnxruntime.disable_telemetry_events()  # For Windows, which ignores the variable.
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        self._session = onnxruntime.InferenceSession(
+            files.graph, options, providers=["CPUExecutionProvider"]
+        )
+        self._inputs = [given.name for given in self._session.get_inputs()]
+        self._output = [self._session.get_outputs()[0].name]
+        self._first_token = files.first_token_pooling
+        self._tokenizer = Tokenizer.from_file(os.fspath(files.tokenizer))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._room = _WINDOW - self._tokenizer.num_special_tokens_to_add(False)
+
+    def encode(self, texts: Sequence[str]) -> Floats:
         return np.array([sum(map(self._run, self._windows(text))) for text in texts], np.float32)
 
     def _windows(self, text: str) -> list[Encoding]:

@@ -20,11 +20,11 @@ you'll you're you've your yours yourself
 """
 _COURTESY = """
 absolutely actually afternoon ah alright amazing apologies apologize apologise appreciate
-appreciated assist assistance awesome brilliant bye certainly cheers cool course right dear definitely er erm
-evening excellent fantastic fine glad good goodbye great happy hello help helped helpful helping
-hey hi hiya hm hmm kindly lol lovely madam ma'am maybe mhm moment morning nah nice nope oh ok okay
-perfect perhaps please pleasure pls plz possible possibly regards sir sorry sounds sure thank
-thanks thankyou thx uh um welcome well wonderful wow yeah yep yes yup
+appreciated assist assistance awesome brilliant bye certainly cheers cool course right dear
+definitely er erm evening excellent fantastic fine glad good goodbye great happy hello help helped
+helpful helping hey hi hiya hm hmm kindly lol lovely madam ma'am maybe mhm moment morning nah nice
+nope oh ok okay perfect perhaps please pleasure pls plz possible possibly regards sir sorry sounds
+sure thank thanks thankyou thx uh um welcome well wonderful wow yeah yep yes yup
 """
 _ASKING = """
 able ask asked asking get gets getting give goes going gonna got hope hoping interested interesting

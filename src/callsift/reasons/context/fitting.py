@@ -50,7 +50,7 @@ def _fit(
     learner = SpaceLearner(subjects, _speaker_and_place(sample, owners))
     segments = find_segments(sample.offsets, subjects, vocabulary.content, phrases, learner, random)
     space = learner.learn(segments.of_turn, _WIDTH, random)
-    del learner
+    del learner  # Its matrices are large.
 
     progress("Encoding the requests")
     count = min(len(segments), max(_CLUSTERED_SEGMENTS, 8 * (wanted or 0)))

@@ -4,7 +4,7 @@ import numpy as np
 
 from callsift.core.arrays import Flags, Floats, Ints
 
-_RARELY_FIRST = 0.15
+_RARELY_FIRST = 0.3
 _BORROWED = 0.02
 
 
