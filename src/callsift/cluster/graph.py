@@ -24,7 +24,9 @@ def neighbour_graph(similarity: Floats, neighbours: int) -> Sparse:
 
     nearest = np.concatenate(in_parallel(nearest_to, range(0, size, _STRIP)))
     starts = np.arange(size + 1) * neighbours
-    chosen = sparse.csr_array((np.ones(len(nearest), np.float32), nearest, starts), (size, size))
+    chosen: Sparse = sparse.csr_array(
+        (np.ones(len(nearest), np.float32), nearest, starts), (size, size)
+    )
     return (chosen + chosen.T).tocsr()
 
 

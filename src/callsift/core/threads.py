@@ -13,11 +13,11 @@ def in_parallel(
     work: Callable[[_Task], _Result], tasks: Iterable[_Task], most: int | None = None
 ) -> list[_Result]:
     """Results in the tasks' order, from a thread for each core. Ctrl-C drops the waiting tasks."""
-    with ThreadPoolExecutor(min(_cores(), most or _cores())) as pool:
+    with ThreadPoolExecutor(min(cores(), most or cores())) as pool:
         return list(pool.map(work, tasks))
 
 
-def _cores() -> int:
+def cores() -> int:
     """The cores that this process may run on, which in a container can be few of the machine's."""
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
