@@ -127,6 +127,11 @@ def test_personal_details_reach_no_file(chats, tmp_path):
     assert analyze(planted, mask=False).turns["text"][-1] == line["text"]
 
 
+def test_an_accent_counts_the_same_however_it_is_saved():
+    spellings = ["cancel my caf\u00e9 order", "cancel my cafe\u0301 order"]
+    assert set(analyze([said(text) for text in spellings]).turns["text"]) == {spellings[0]}
+
+
 def test_identical_conversations_are_one_reason():
     same = [said("I want to cancel my contract", "It is too dear")] * 60
     assert sizes(analyze(same)) == {"Cancel contract": 60, "Other": 0}

@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import gc
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -16,6 +17,8 @@ _MISTAKE, _INTERRUPTED = 2, 130
 def run_program() -> None:
     # The work is in arrays. Frequent searches for reference cycles would only slow the imports.
     gc.set_threshold(200_000)
+    # callsift shares out its work itself, and idle BLAS threads would spin on the other cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     status = main()
     gc.freeze()
     sys.exit(status)

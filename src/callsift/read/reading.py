@@ -44,7 +44,7 @@ def read_tables(tables: Sequence[Table], options: ColumnNames) -> Reading:
             parts.append(ids.fill_missing(table, layouts.parse(table, options), prefix))
     if not any(len(part) for part in parts):
         raise CallsiftError(f"There are no conversations in {source}. Check the export's filters.")
-    corpus, id_notes = ids.make_unique(_concatenate(parts))
+    corpus, id_notes = ids.make_unique(_composed(_concatenate(parts)))
     return Reading(corpus, (*(note for table in tables for note in table.notes), *id_notes), source)
 
 
@@ -67,6 +67,13 @@ def _concatenate(parts: list[Corpus]) -> Corpus:
     metadata = {name: pl.concat(_field(part, name) for part in parts) for name in names}
     conversations = pl.concat(part.conversations for part in parts)
     return Corpus(conversations, pl.concat(turns), pl.DataFrame(metadata))
+
+
+def _composed(corpus: Corpus) -> Corpus:
+    """Some systems save "é" as a letter and an accent, which would make it another word."""
+    text = corpus.turns["text"]
+    rows = (text.str.len_bytes() != text.str.len_chars()).arg_true()
+    return corpus.with_text(text.scatter(rows, text[rows].str.normalize("NFC")))
 
 
 def _field(corpus: Corpus, name: str) -> pl.Series:

@@ -8,6 +8,9 @@ from callsift.reasons.context.grouping import Grouping
 from callsift.reasons.context.order import are_phases
 from callsift.reasons.context.views import Views
 
+PHASE = -1  # a cluster that hardly ever opens a conversation
+STRAY = -2  # no request, or a request like no other
+
 _CLUSTERS = 1.6
 _FEWEST_CLUSTERS = 20
 _SPARE = 1.3  # clusters for each reason asked for, as some turn out to be none
@@ -20,11 +23,8 @@ _MOST_STRAYS = 0.04
 def discover(
     views: Views, come_first: Flags, has_request: Flags, wanted: int | None
 ) -> tuple[Ints, Ints]:
-    """The reason of each segment, and the theme of each reason.
-
-    A segment gets -1 if it has no request, is a phase of a conversation, or is like no other.
-    """
-    groups = np.full(len(come_first), -1)
+    """The reason of each segment, or `PHASE` or `STRAY`, and the theme of each reason."""
+    groups = np.full(len(come_first), STRAY)
     rows = np.flatnonzero(has_request)
     if not len(rows):
         return groups, rows
@@ -46,7 +46,7 @@ def discover(
     families = Grouping(clusters, views, graph).families()
     homes = Grouping(clusters, views, graph).reasons(families, wanted)
     reasons = _largest_first(np.where(clusters >= 0, homes[clusters], -1))
-    groups[rows] = reasons
+    groups[rows] = np.select([phases, reasons < 0], [PHASE, STRAY], reasons)
     return groups, Grouping(reasons, views, graph).themes()
 
 

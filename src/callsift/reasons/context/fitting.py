@@ -10,7 +10,7 @@ from callsift.core.arrays import Flags, Ints, places_in_runs
 from callsift.core.corpus import Corpus
 from callsift.core.encoder import Encoder
 from callsift.core.progress import Progress
-from callsift.reasons.context.discovery import discover
+from callsift.reasons.context.discovery import STRAY, discover
 from callsift.reasons.context.model import ContextModel
 from callsift.reasons.context.order import priors
 from callsift.reasons.context.segments import find_segments
@@ -63,7 +63,7 @@ def _fit(
     alone = come_first & np.append(segments.come_first[1:], True)[:count]
     groups, themes = discover(views, come_first, asks, wanted)
     other = len(themes)
-    states = np.where((groups < 0) & alone, other, groups)
+    states = np.where((groups == STRAY) & alone, other, np.maximum(groups, -1))
     kept = states >= 0
     opening, entering = priors(states[kept], come_first[kept], other + 1, segments.switch_rate)
     # A phase counts with the reason before it, or closings would seem to belong to a few reasons.
