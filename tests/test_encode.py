@@ -84,6 +84,19 @@ def test_a_tokenizer_of_another_model_is_explained(model_folder):
         open_encoder(str(model_folder)).encode(["refund"])
 
 
+def test_a_download_asks_only_for_listed_files(model_folder, monkeypatch):
+    asked, files = [], [path.name for path in model_folder.iterdir()]
+
+    def download(_, file):
+        asked.append(file)
+        return model_folder / file
+
+    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda _: files)
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    assert open_encoder("owner/counts").encode(["parcel"])[0] == direction([0, 1, 1, 0, 1, 0])
+    assert asked == ["tokenizer.json", "model.onnx"]
+
+
 def test_a_missing_folder_is_not_taken_for_a_hub_name(tmp_path):
     with pytest.raises(CallsiftError, match="is not a folder"):
         open_encoder(str(tmp_path / "absent"))

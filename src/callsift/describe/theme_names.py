@@ -59,5 +59,7 @@ def _subjects(uses: pl.DataFrame) -> list[str]:
         chosen.append(subject)
         covered = uses.filter(pl.col("key") == key, pl.col("cover") >= _MENTIONED)
         uses = uses.filter(~pl.col("key").str.contains_any(key.split()))
-        uses = uses.join(covered, on="reason", how="anti").filter(pl.col("noun") > 0.1)
+        uses = uses.join(covered, on="reason", how="anti").filter(
+            pl.col("noun") > 0.1 + pl.col("acts")
+        )
     return chosen

@@ -53,24 +53,21 @@ def find_model(name: str, progress: Progress) -> ModelFiles:
 
 
 def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
 
     def on_disk(file: str) -> Path | None:
         path = try_to_load_from_cache(name, file)
         return Path(path) if isinstance(path, str) else None
 
-    def download(file: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(name, file))
-        except RemoteEntryNotFoundError:
-            return None
-
     try:
         if files := _gather(name, on_disk):
             return files
         progress(f"Downloading {name} from Hugging Face, once")
-        return _gather(name, download)
+        # Asking only for files that exist suits mirrors, which can report a missing one as a fault.
+        listed = list_repo_files(name)
+        return _gather(
+            name, lambda file: Path(hf_hub_download(name, file)) if file in listed else None
+        )
     except CallsiftError:
         raise
     except Exception as error:  # The hub client passes on its HTTP library's many kinds.
