@@ -3,6 +3,7 @@ import os
 import socket
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import onnx
@@ -85,13 +86,13 @@ def test_a_tokenizer_of_another_model_is_explained(model_folder):
 
 
 def test_a_download_asks_only_for_listed_files(model_folder, monkeypatch):
-    asked, files = [], [path.name for path in model_folder.iterdir()]
+    asked, files = [], [SimpleNamespace(rfilename=path.name) for path in model_folder.iterdir()]
 
     def download(_, file):
         asked.append(file)
         return model_folder / file
 
-    monkeypatch.setattr("huggingface_hub.list_repo_files", lambda _: files)
+    monkeypatch.setattr("huggingface_hub.model_info", lambda _: SimpleNamespace(siblings=files))
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     assert open_encoder("owner/counts").encode(["parcel"])[0] == direction([0, 1, 1, 0, 1, 0])
     assert asked == ["tokenizer.json", "model.onnx"]

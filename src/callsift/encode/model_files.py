@@ -53,7 +53,7 @@ def find_model(name: str, progress: Progress) -> ModelFiles:
 
 
 def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
-    from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_cache
+    from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
 
     def on_disk(file: str) -> Path | None:
         path = try_to_load_from_cache(name, file)
@@ -64,7 +64,7 @@ def _from_hub(name: str, progress: Progress) -> ModelFiles | None:
             return files
         progress(f"Downloading {name} from Hugging Face, once")
         # Asking only for files that exist suits mirrors, which can report a missing one as a fault.
-        listed = list_repo_files(name)
+        listed = {file.rfilename for file in model_info(name).siblings or ()}
         return _gather(
             name, lambda file: Path(hf_hub_download(name, file)) if file in listed else None
         )

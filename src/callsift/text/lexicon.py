@@ -34,10 +34,10 @@ wanting wants wish wonder wondered wondering bit called compared curious how's l
 worth
 """
 _DETAILS = """
-monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight yesterday january
-february march april june july august september october november december pm o'clock zero three
-four five six seven eight nine ten eleven twelve twenty thirty forty fifty hundred thousand first
-second third north south east west centre center
+monday tuesday wednesday thursday friday saturday sunday today tomorrow tonight next day days week
+weeks year years yesterday january february march april june july august september october november
+december pm o'clock zero three four five six seven eight nine ten eleven twelve twenty thirty forty
+fifty hundred thousand first second third north south east west centre center
 """
 
 _IDENTITY = """

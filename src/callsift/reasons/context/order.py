@@ -4,16 +4,16 @@ import numpy as np
 
 from callsift.core.arrays import Flags, Floats, Ints
 
-_RARELY_FIRST = 0.3
+_RARELY_FIRST = 0.12
+_STRAY_FIRSTS = 4  # a small group can pick up a few openings by chance
 _BORROWED = 0.02
 
 
 def are_phases(groups: Ints, come_first: Flags, count: int) -> Flags:
     """Groups that hardly ever open a conversation are its phases, such as closing or escalating."""
-    sizes = np.bincount(groups, minlength=count)
-    result: Flags = (
-        np.bincount(groups, come_first, count) <= _RARELY_FIRST * come_first.mean() * sizes
-    )
+    usual = come_first.mean()
+    firsts = np.bincount(groups, come_first, count) - _STRAY_FIRSTS * (1 - usual)
+    result: Flags = firsts <= _RARELY_FIRST * usual * np.bincount(groups, minlength=count)
     return result
 
 
