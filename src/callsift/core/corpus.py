@@ -45,11 +45,15 @@ class Corpus:
     def __len__(self) -> int:
         return self.conversations.height
 
+    @property
+    def owners(self) -> NDArray[np.int64]:
+        """The conversation of each turn."""
+        return self.turns["conversation"].to_numpy().astype(np.int64)
+
     @cached_property
     def offsets(self) -> NDArray[np.int64]:
         """Conversation `i` owns the turns from `offsets[i]` up to `offsets[i + 1]`."""
-        owners = self.turns["conversation"].to_numpy()
-        return np.searchsorted(owners, np.arange(len(self) + 1)).astype(np.int64)
+        return np.searchsorted(self.owners, np.arange(len(self) + 1)).astype(np.int64)
 
     def with_text(self, text: pl.Series) -> Corpus:
         return replace(self, turns=self.turns.with_columns(text=text))

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from callsift.describe.openings import Openings
+from callsift.text.tokens import ANY_PLACEHOLDER
 
 _COUNT = 5
 _SHORTLIST = 15
@@ -30,7 +31,7 @@ def shortlist(openings: Openings, salient: pl.DataFrame) -> pl.DataFrame:
     words = text.str.count_matches(r"\s+|\p{Han}") + 1
     readable = (words / 6).clip(upper_bound=1) ** 2 / (words / 12).clip(lower_bound=1)
     request = 1 + text.str.contains(_REQUEST) / 2
-    plain = 0.6 ** text.str.count_matches(r"\[[A-Z]+\]")
+    plain = 0.6 ** text.str.count_matches(ANY_PLACEHOLDER)
     return (
         openings.sentences.join(worded, on="sentence")
         .with_columns(score=pl.col("worth") ** 0.8 * pl.col("weight") * readable * request * plain)

@@ -11,7 +11,7 @@ from callsift.core.arrays import Ints
 from callsift.text.lexicon import IDENTITY, is_content
 from callsift.text.proper_names import proper_terms
 from callsift.text.sentences import sentences
-from callsift.text.tokens import Tokens
+from callsift.text.tokens import ANY_PLACEHOLDER, Tokens
 
 _CASES = 150
 _TURNS = 7
@@ -19,7 +19,7 @@ _SENTENCES = 12
 _AGENT_WEIGHT = 0.3
 _IDENTIFYING = (
     r"(?i)\b(?:(?:my |the |full )?name(?: is|'s)"
-    r"|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|\[[A-Z]+\]))"
+    rf"|(?:\w+ )?(?:id|number|pin)\b(?: is|:)? ?(?:\d+|{ANY_PLACEHOLDER}))"
 )
 
 
@@ -56,7 +56,7 @@ class Openings:
         said = sentences(rows).filter(pl.int_range(pl.len()).over(case) < _SENTENCES)
         tokens = Tokens.of(said["text"].str.replace_all(_IDENTIFYING, ", "))
         content = is_content(tokens.words) & ~tokens.terms.is_in(proper_terms(tokens).to_list())
-        has_content = np.bincount(tokens.owners, content.to_numpy()[tokens.ids], len(tokens)) > 0
+        has_content = tokens.count(content) > 0
         # The first thing of substance that the customer says is usually the request.
         earlier = (pl.col("substance").cum_sum() - pl.col("substance")).over(case, "customer")
         standing = pl.when("customer").then(1.0).otherwise(_AGENT_WEIGHT)

@@ -2,6 +2,8 @@
 
 import polars as pl
 
+from callsift.text.tokens import HOUR_OR_ORDINAL
+
 _GRAMMAR = """
 a about above after again against ago all almost along already also although always am an and
 another any anybody anymore anyone anything anyway anywhere are aren't around as at be because been
@@ -52,5 +54,5 @@ _FILLERS = f"{_GRAMMAR} {_COURTESY} {_ASKING} {_DETAILS}".split()
 def is_content(words: pl.Series) -> pl.Series:
     """Whether each lower-case token can carry a subject: no filler, number, mark or placeholder."""
     spelled = words.str.contains(r"^(?:\p{L}[\p{L}\p{M}']+|[\p{L}--\p{ASCII}]|\d\p{L}+)$")
-    counting = words.str.contains(r"^\d(?:[ap]m|st|nd|rd|th)$")
+    counting = words.str.contains(f"^{HOUR_OR_ORDINAL}$")
     return spelled & ~counting & ~words.is_in(_FILLERS)

@@ -12,9 +12,11 @@ from numpy.typing import NDArray
 
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _LETTER = rf"[\w--[_{UNSPACED}]]"
+ANY_PLACEHOLDER = r"\[[A-Z]+\]"
+HOUR_OR_ORDINAL = r"\d(?:[ap]m|st|nd|rd|th)"
 # A placeholder, a character of a script without spaces, a word or number, or a pause.
 _TOKEN = (
-    rf"\[[A-Z]+\]|[{UNSPACED}]|\d+(?:[:.,]\d+)+|{_LETTER}+(?:['\u2019]{_LETTER}+)?"
+    rf"{ANY_PLACEHOLDER}|[{UNSPACED}]|\d+(?:[:.,]\d+)+|{_LETTER}+(?:['\u2019]{_LETTER}+)?"
     r"|[.,:;?!\n\u3002\uff0c\uff01\uff1f]"
 )
 _NUMBER = "0"
@@ -41,6 +43,10 @@ class Tokens:
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
+    def count(self, flagged: pl.Series) -> NDArray[np.intp]:
+        """How many flagged tokens each text has. `flagged` goes with `written`."""
+        return np.bincount(self.owners[flagged.to_numpy()[self.ids]], minlength=len(self))
+
     @cached_property
     def owners(self) -> NDArray[np.int32]:
         """The text that each token stands in."""
@@ -55,7 +61,7 @@ class Tokens:
     def terms(self) -> pl.Series:
         """`words` without their endings, and with all numbers alike."""
         # "2fa" and "5g" are words; "16:45", "3pm" and "tr1036" are numbers.
-        number = r"^(?:.*\d.*\d.*|\d(?:[ap]m|st|nd|rd|th)?)$"
+        number = rf"^(?:.*\d.*\d.*|\d|{HOUR_OR_ORDINAL})$"
         return stems(self.words.str.replace(number, _NUMBER))
 
 

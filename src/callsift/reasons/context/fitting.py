@@ -42,13 +42,12 @@ def _fit(
     progress: Progress,
 ) -> ContextModel:
     progress("Learning the conversations' context")
-    owners = sample.turns["conversation"].to_numpy().astype(np.int64)
     tokens = Tokens.of(sample.turns["text"])
-    vocabulary = Vocabulary.fit(tokens, owners)
+    vocabulary = Vocabulary.fit(tokens, sample.owners)
     terms = vocabulary.look_up(tokens)
     subjects, phrases = terms.subjects(), terms.phrases()
-    learner = SpaceLearner(subjects, _speaker_and_place(sample, owners))
-    segments = find_segments(sample.offsets, subjects, vocabulary.content, phrases, learner, random)
+    learner = SpaceLearner(subjects, _speaker_and_place(sample))
+    segments = find_segments(sample, subjects, vocabulary.content, phrases, learner, random)
     space = learner.learn(segments.of_turn, _WIDTH, random)
     del learner  # Its matrices are large.
 
@@ -81,8 +80,9 @@ def _has_request(turns: pl.DataFrame, segments: Ints, has_content: Flags) -> Fla
     return customer if customer.sum() > _CUSTOMER_LED * anyone.sum() else anyone
 
 
-def _speaker_and_place(sample: Corpus, owners: Ints) -> Ints:
+def _speaker_and_place(sample: Corpus) -> Ints:
     """Openings and closings agree with their neighbours too, yet are no one's reason."""
+    owners = sample.owners
     from_start, from_end = places_in_runs(owners), places_in_runs(owners[::-1])[::-1]
     place = np.where(from_end < 4, from_end, 4 + np.minimum(from_start, 2))
     speaker = sample.turns["speaker"].to_physical().cast(pl.Int64).fill_null(3).to_numpy()

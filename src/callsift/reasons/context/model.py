@@ -36,7 +36,7 @@ class ContextModel:
 
     def label(self, corpus: Corpus) -> Labels:
         count = len(corpus)
-        owners = corpus.turns["conversation"].to_numpy().astype(np.int64)
+        owners = corpus.owners
         if not len(self.themes) or not len(owners):
             nothing = np.full(len(owners), OTHER, np.int32)
             return Labels.from_turns(owners, nothing, np.ones(len(owners)), np.zeros(count))

@@ -12,6 +12,7 @@ from callsift.cluster.kmeans import spherical_kmeans
 from callsift.cluster.merging import merge_groups
 from callsift.cluster.viterbi import best_paths
 from callsift.core.arrays import Flags, Floats, Ints, Sparse, places_in_runs, summing, unit
+from callsift.core.corpus import Corpus
 from callsift.reasons.context.order import are_phases, priors
 from callsift.reasons.context.space import SpaceLearner
 from callsift.reasons.context.wording import Wording
@@ -69,7 +70,7 @@ class Segments:
 
 
 def find_segments(
-    offsets: Ints,
+    sample: Corpus,
     subjects: Sparse,
     content: Flags,
     phrases: Sparse,
@@ -77,7 +78,7 @@ def find_segments(
     random: np.random.Generator,
 ) -> Segments:
     """Finds broad subjects, and cuts where the turns' words pass from one to another."""
-    conversations = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    conversations, offsets = sample.owners, sample.offsets
     if np.mean(np.diff(offsets) > 2) < 0.1 or len(offsets) < 50:
         return Segments(conversations, np.zeros_like(conversations))
     pace = _persistence(subjects[:, content[: subjects.shape[1]]], conversations)

@@ -39,8 +39,5 @@ def _novel(texts: pl.Series, known: Ints) -> Ints:
     seen = tokens.terms.gather(tokens.ids[np.isin(tokens.owners, known)]).unique()
     content = is_content(tokens.words)
     new = content & ~tokens.terms.is_in(seen.to_list())
-    sizes, news = (
-        np.bincount(tokens.owners, kinds.to_numpy()[tokens.ids], len(tokens))
-        for kinds in (content, new)
-    )
+    sizes, news = tokens.count(content), tokens.count(new)
     return np.flatnonzero((news > _NOVEL * sizes) & (sizes > 1))
