@@ -21,7 +21,7 @@ from planting import NAMES, Detail, plant, words
 from tables import hardware, table
 
 from callsift.core.corpus import CONVERSATION_SCHEMA, TURN_SCHEMA, Corpus
-from callsift.model import mask
+from callsift.labelling import mask
 from callsift.privacy import Masker
 
 HERE = Path(__file__).parent

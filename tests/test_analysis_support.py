@@ -9,7 +9,8 @@ from hypothesis import settings
 from callsift.analysis import Analysis
 from callsift.core.corpus import CONVERSATION_SCHEMA, TURN_SCHEMA, Corpus
 from callsift.core.result import OTHER, Labels, Reason
-from callsift.model import LateEncoder, Model
+from callsift.encode import LateEncoder
+from callsift.model import Model
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
 from callsift.report import RunInfo

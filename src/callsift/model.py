@@ -10,14 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Floats
 from callsift.core.corpus import Corpus
-from callsift.core.encoder import Encoder
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
-from callsift.core.threads import in_parallel
-from callsift.encode import open_encoder
+from callsift.encode import LateEncoder
+from callsift.labelling import label, mask
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
 from callsift.privacy import Masker, without_contacts
@@ -35,9 +33,6 @@ from callsift.revise.steps import (
 )
 from callsift.store import ModelParts
 
-_LABELLED_TURNS = 20_000
-_BATCHES_AT_ONCE = 4
-
 
 class Assignment(NamedTuple):
     """One reason of a conversation."""
@@ -45,32 +40,6 @@ class Assignment(NamedTuple):
     reason_id: str
     name: str
     share: float
-
-
-@dataclass
-class LateEncoder:
-    """Opens its encoder for the first text, as most uses of a saved model need none."""
-
-    choice: Any
-    progress: Progress = quiet
-    is_saved_name: bool = False
-
-    @cached_property
-    def opened(self) -> Encoder:
-        return open_encoder(self.choice, self.progress)
-
-    def encode(self, texts: Sequence[str]) -> Floats:
-        return self.opened.encode(texts)
-
-    def any(self) -> Encoder:
-        """For work that any encoder can do, such as naming. A folder's path is not saved."""
-        try:
-            return self.opened
-        except CallsiftError:
-            if not self.is_saved_name:
-                raise
-        self.progress(f"Using `words`, as the encoder {self.choice} is not at hand: see --encoder")
-        return open_encoder("words")
 
 
 @dataclass(frozen=True, repr=False)
@@ -209,18 +178,3 @@ class Model:
 
     def __repr__(self) -> str:
         return f"Model(method={self.options['method']!r}, reasons={len(self.reasons)})"
-
-
-def mask(masker: Masker | None, corpus: Corpus) -> Corpus:
-    return masker.mask(corpus) if masker else corpus
-
-
-def mask_texts(masker: Masker | None, texts: Sequence[str]) -> list[str]:
-    """Sentences that a user gives, each as a conversation of its own."""
-    return mask(masker, Corpus.of_texts(pl.Series(texts, dtype=pl.String))).turns["text"].to_list()
-
-
-def label(method: ReasonModel, corpus: Corpus) -> Labels:
-    if corpus.turns.height <= _LABELLED_TURNS:
-        return method.label(corpus)
-    return Labels.join(in_parallel(method.label, corpus.batches(_LABELLED_TURNS), _BATCHES_AT_ONCE))

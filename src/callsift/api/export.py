@@ -17,7 +17,7 @@ from callsift.concept_result.model import masked
 from callsift.core.corpus import Corpus
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
-from callsift.model import mask, mask_texts
+from callsift.labelling import mask, mask_texts
 from callsift.options.export import EXPORT, ExportOptions
 from callsift.options.group import refuse_unknown
 from callsift.privacy import Masker

@@ -13,7 +13,7 @@ from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
 from callsift.encode import open_encoder
-from callsift.model import label, mask
+from callsift.labelling import label, mask
 from callsift.options.analysis import EncoderOptions, RunOptions
 from callsift.options.group import refuse_unknown
 from callsift.options.reading import ReadOptions

@@ -16,8 +16,7 @@ from callsift.core.corpus import Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.describe.concepts import describe_concepts
-from callsift.encode import encoder_name
-from callsift.model import LateEncoder
+from callsift.encode import LateEncoder, encoder_name
 from callsift.options.analysis import RunOptions
 from callsift.options.concepts import ENCODERS, ConceptOptions
 from callsift.options.nbest import NbestOptions

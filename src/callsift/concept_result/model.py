@@ -17,7 +17,8 @@ from callsift.core.arrays import Flags, Ints
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.core.result import OTHER_ID
-from callsift.model import LateEncoder, mask_texts
+from callsift.encode import LateEncoder
+from callsift.labelling import mask_texts
 from callsift.privacy import Masker
 from callsift.store import ModelParts
 

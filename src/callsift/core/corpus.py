@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+
+from callsift.core.arrays import Ints
 
 SPEAKER = pl.Enum(["customer", "agent", "bot"])
 
@@ -27,15 +30,78 @@ TURN_SCHEMA = pl.Schema(
 )
 
 
-@dataclass(frozen=True)
-class Corpus:
-    """A batch of whole conversations.
+class AnyCorpus(ABC):
+    """Conversations of any number, whose turns may be on disk.
 
     `conversations` has a row for each, with a unique id; its date is in UTC. `metadata` has the
-    same rows (or no columns at all) and holds the export's other fields as text. `turns` is sorted
-    by `conversation`, a row number in the other two, and then in the order spoken. Its text is
-    never blank, its speaker is null where unknown, and its times are seconds, since 1970 or since
-    the conversation began. A conversation may have no turns.
+    same rows (or no columns at all) and holds the export's other fields as text. Turns are reached
+    through a sample that is taken, or a batch at a time.
+    """
+
+    conversations: pl.DataFrame
+    metadata: pl.DataFrame
+
+    @property
+    @abstractmethod
+    def offsets(self) -> Ints:
+        """Conversation `i` owns the turns from `offsets[i]` up to `offsets[i + 1]`."""
+
+    @property
+    @abstractmethod
+    def sizes(self) -> Ints:
+        """The bytes of text in each conversation."""
+
+    @property
+    @abstractmethod
+    def keys(self) -> NDArray[np.uint64]:
+        """A hash of who said what in each conversation. Ids, times and row order play no part."""
+
+    @abstractmethod
+    def take(self, rows: Ints) -> Corpus:
+        """These conversations, in this order. One call may read all of the turns."""
+
+    @abstractmethod
+    def batches(self, turns: int) -> Iterator[Corpus]:
+        """Runs of whole conversations, in order, of up to about `turns` turns each."""
+
+    def __len__(self) -> int:
+        return self.conversations.height
+
+    @property
+    def turn_count(self) -> int:
+        return int(self.offsets[-1])
+
+    def turn_rows(self, rows: Ints) -> Ints:
+        """Where the turns of these conversations are, in this order."""
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
+        shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
+        result: Ints = np.arange(lengths.sum()) + np.repeat(shift, lengths)
+        return result
+
+    def lots(self, seed: int) -> NDArray[np.uint64]:
+        """`keys`, in an order of the seed's own."""
+        if not seed:
+            return self.keys
+        mixed = (self.keys ^ np.uint64(seed)) * np.uint64(0x9E3779B97F4A7C15)
+        result: NDArray[np.uint64] = (mixed ^ (mixed >> 32)) * np.uint64(0xD6E8FEB86659FD93)
+        return result
+
+    def sample_rows(self, turns: int, seed: int) -> Ints:
+        """Conversations of about `turns` turns in all, chosen and ordered by their content."""
+        lengths = np.diff(self.offsets)
+        rows = np.argsort(self.lots(seed), kind="stable")
+        rows = rows[lengths[rows] > 0]
+        result: Ints = rows[np.cumsum(lengths[rows]) - lengths[rows] < turns]
+        return result
+
+
+@dataclass(frozen=True)
+class Corpus(AnyCorpus):
+    """Whole conversations in memory.
+
+    `turns` is sorted by `conversation`, a row number in the other two frames, and then in the order
+    spoken. Its text is never blank, its speaker is null where unknown, and its times are seconds,
+    since 1970 or since the conversation began. A conversation may have no turns.
     """
 
     conversations: pl.DataFrame
@@ -54,57 +120,44 @@ class Corpus:
             pl.DataFrame(),
         )
 
-    def __len__(self) -> int:
-        return self.conversations.height
-
     @property
-    def owners(self) -> NDArray[np.int64]:
+    def owners(self) -> Ints:
         """The conversation of each turn."""
         return self.turns["conversation"].to_numpy().astype(np.int64)
 
     @cached_property
-    def offsets(self) -> NDArray[np.int64]:
-        """Conversation `i` owns the turns from `offsets[i]` up to `offsets[i + 1]`."""
+    def offsets(self) -> Ints:
         return np.searchsorted(self.owners, np.arange(len(self) + 1)).astype(np.int64)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        lengths = self.turns["text"].str.len_bytes().to_numpy()
+        return np.bincount(self.owners, lengths, len(self)).astype(np.int64)
+
+    @cached_property
+    def keys(self) -> NDArray[np.uint64]:
+        line = pl.concat_str(pl.col("speaker").cast(pl.String), "text", ignore_nulls=True)
+        scripts = self.turns.group_by("conversation").agg(
+            script=("0\n" + line.str.join("\n")).cast(pl.Binary)
+        )
+        digests = b"".join(
+            hashlib.blake2b(script, digest_size=8).digest() for script in scripts["script"]
+        )
+        keys = np.zeros(len(self), np.uint64)
+        keys[scripts["conversation"].to_numpy()] = np.frombuffer(digests, "<u8")
+        return keys
 
     def with_text(self, text: pl.Series) -> Corpus:
         return replace(self, turns=self.turns.with_columns(text=text))
 
-    def turn_rows(self, rows: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Where the turns of these conversations are, in this order."""
-        lengths = np.diff(self.offsets)[rows]
-        shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
-        result: NDArray[np.int64] = np.arange(lengths.sum()) + np.repeat(shift, lengths)
-        return result
-
-    def take(self, rows: NDArray[np.int64]) -> Corpus:
-        """These conversations, in this order."""
-        lengths = np.diff(self.offsets)[rows]
+    def take(self, rows: Ints) -> Corpus:
+        lengths = self.offsets[rows + 1] - self.offsets[rows]
         turns = self.turns[self.turn_rows(rows)]
         owners = pl.Series(np.repeat(np.arange(len(rows), dtype=np.uint32), lengths))
         metadata = self.metadata[rows] if self.metadata.width else self.metadata
         return Corpus(self.conversations[rows], turns.with_columns(conversation=owners), metadata)
 
     def batches(self, turns: int) -> Iterator[Corpus]:
-        """Runs of whole conversations of about `turns` turns each."""
         cuts = np.flatnonzero(np.diff(self.offsets[:-1] // turns)) + 1
         for rows in np.split(np.arange(len(self)), cuts):
-            yield self.take(rows)
-
-    def sample_rows(self, turns: int, seed: int) -> NDArray[np.int64]:
-        """Conversations of about `turns` turns in all, chosen and ordered by their content.
-
-        Ids and row order play no part, so a fit on the sample does not depend on them.
-        """
-        line = pl.concat_str(pl.col("speaker").cast(pl.String), "text", ignore_nulls=True)
-        scripts = self.turns.group_by("conversation").agg(script=line.str.join("\n"))
-        salt = f"{seed}\n".encode()
-        digests = b"".join(
-            hashlib.blake2b(salt + script.encode(), digest_size=8).digest()
-            for script in scripts["script"]
-        )
-        order = np.argsort(np.frombuffer(digests, dtype="<u8"))
-        rows = scripts["conversation"].to_numpy()[order].astype(np.int64)
-        lengths = np.diff(self.offsets)[rows]
-        result: NDArray[np.int64] = rows[np.cumsum(lengths) - lengths < turns]
-        return result
+            yield self.take(rows) if len(cuts) else self

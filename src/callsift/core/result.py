@@ -10,6 +10,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from callsift.core.arrays import Ints
+
 OTHER = -1
 OTHER_ID = "other"
 
@@ -30,7 +32,7 @@ class Labels:
     @classmethod
     def from_turns(
         cls,
-        conversations: NDArray[np.int64],
+        conversations: Ints,
         turn_reasons: NDArray[np.int32],
         weights: NDArray[np.float64],
         confidence: NDArray[np.float64],

@@ -3,8 +3,9 @@
 import os
 
 from callsift.encode.choice import encoder_name, open_encoder
+from callsift.encode.late import LateEncoder
 
-__all__ = ["encoder_name", "open_encoder"]
+__all__ = ["LateEncoder", "encoder_name", "open_encoder"]
 
 # Both libraries are imported later and read these then. ONNX Runtime's own call to switch its
 # telemetry off comes too late: by then it has queued an event.

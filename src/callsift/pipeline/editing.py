@@ -6,7 +6,8 @@ from functools import partial
 from callsift.analysis import Analysis
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
-from callsift.model import Model, mask_texts
+from callsift.labelling import mask_texts
+from callsift.model import Model
 from callsift.privacy import without_contacts
 from callsift.revise.editing import apply_edits
 from callsift.revise.edits_file import read_edits

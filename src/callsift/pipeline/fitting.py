@@ -13,9 +13,10 @@ from callsift.core.corpus import Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.describe import describe_reasons
-from callsift.encode import encoder_name
+from callsift.encode import LateEncoder, encoder_name
 from callsift.insight import check_rates
-from callsift.model import LateEncoder, Model, label, mask, mask_texts
+from callsift.labelling import label, mask, mask_texts
+from callsift.model import Model
 from callsift.options.analysis import ReasonOptions, RunOptions
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
@@ -65,7 +66,8 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     method = METHODS[settings.finding.method]
     rows = corpus.sample_rows(sample_turns(corpus, method.sample_conversations), seed)
     sample = corpus.take(rows)
-    fitted = method.fit(Fitting(sample, encoder.opened, wanted, seed, settings.topics, progress))
+    job = Fitting(sample, encoder.opened, wanted, seed, settings.topics, progress, corpus)
+    fitted = method.fit(job)
     progress("Labelling every conversation")
     labels = label(fitted, corpus)
     progress("Naming the reasons")

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Ints
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.encoder import Encoder
 from callsift.core.progress import Progress
 from callsift.core.result import Labels
@@ -43,7 +43,10 @@ class ReasonModel(Protocol):
 
 @dataclass(frozen=True)
 class Fitting:
-    """What a method is asked to do. It learns from `sample`, whose order is a fair draw."""
+    """What a method is asked to do. It learns from `sample`, whose order is a fair draw.
+
+    `whole` is all of the masked corpus, for a method that looks further for rare reasons.
+    """
 
     sample: Corpus
     encoder: Encoder
@@ -51,6 +54,7 @@ class Fitting:
     seed: int
     options: TopicOptions
     progress: Progress
+    whole: AnyCorpus | None = None
 
 
 @dataclass(frozen=True)
