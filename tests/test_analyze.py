@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import callsift
-from callsift import CallsiftError, model
+from callsift import CallsiftError
 
 
 def analyze(conversations, **options):
@@ -62,7 +62,7 @@ def test_every_turn_has_one_of_its_conversations_reasons(analysis):
 @pytest.mark.parametrize("seed", range(3))
 def test_row_order_and_batch_size_change_nothing(analysis, chats, seed, monkeypatch):
     rng = random.Random(seed)
-    monkeypatch.setattr(model, "_LABELLED_TURNS", rng.randint(40, 900))
+    monkeypatch.setattr(labelling, "_LABELLED_TURNS", rng.randint(40, 900))
     again = analyze(rng.sample(chats, len(chats)))
     assert again.reasons.equals(analysis.reasons)
     assert sorted(again.assignments.rows()) == sorted(analysis.assignments.rows())
