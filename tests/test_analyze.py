@@ -7,7 +7,7 @@ import polars as pl
 import pytest
 
 import callsift
-from callsift import CallsiftError
+from callsift import CallsiftError, labelling
 
 
 def analyze(conversations, **options):
