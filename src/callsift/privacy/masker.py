@@ -12,8 +12,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Ints
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.privacy import cues, lexicon, marks, names, numbers, shapes
 from callsift.privacy.addresses import mask_addresses
 from callsift.privacy.credentials import mask_credentials, mask_joined
@@ -35,7 +34,7 @@ class Masker:
     ordinary: tuple[str, ...] = ()
 
     @classmethod
-    def fit(cls, sample: Corpus) -> Masker:
+    def fit(cls, sample: AnyCorpus) -> Masker:
         """Learns the words that many conversations use and few announce as a detail.
 
         A name can recur in hundreds of conversations, so being frequent is not enough.
@@ -113,14 +112,10 @@ def _is_ordinary(word: str, used: int, announced: int, as_thing: int) -> bool:
 
 def _parts(corpus: Corpus) -> Iterable[Corpus]:
     """A token takes far more memory than its text, so few are held at once."""
-    size = int(_sizes(corpus).sum())
+    size = int(corpus.sizes.sum())
     if size <= _PART_BYTES:
         return [corpus]
     return corpus.batches(1 + corpus.turns.height * _PART_BYTES // size)
-
-
-def _sizes(corpus: Corpus) -> Ints:
-    return corpus.turns["text"].str.len_bytes().to_numpy().astype(np.int64)
 
 
 def _turns(corpus: Corpus, prose: list[tuple[int, str]]) -> Turns:
@@ -147,13 +142,17 @@ def _placeholder(marker: re.Match[str]) -> str:
     return f"[{next((word for word in words if word in marks.Kind.__members__), 'SECRET')}]"
 
 
-def _thin(corpus: Corpus) -> Corpus:
+def _thin(corpus: AnyCorpus) -> Corpus:
     """A sample of conversations. Sizes, scrambled, ignore row order and cost less than a digest."""
-    sizes = _sizes(corpus)
+    sizes = corpus.sizes
     total = int(sizes.sum())
     wanted = min(max(_FIT_BYTES, total // 5), 10 * _FIT_BYTES)
     if total <= wanted:
-        return corpus
-    lots = np.bincount(corpus.owners, sizes).astype(np.int64) * 2_654_435_761 % 2**32
-    limit = np.quantile(lots[corpus.owners], wanted / total)
-    return corpus.take(np.flatnonzero(lots <= limit))
+        return corpus.take(np.arange(len(corpus)))
+    lots = sizes * 2_654_435_761 % 2**32
+    turns = np.diff(corpus.offsets)
+    limit = np.quantile(lots, wanted / total, weights=turns, method="inverted_cdf")
+    rows = np.flatnonzero(lots <= limit)
+    if sizes[rows].sum() > 1.5 * wanted:  # Many have the same size.
+        rows = corpus.sample_rows(1 + corpus.turn_count * wanted // total, seed=0)
+    return corpus.take(rows)
