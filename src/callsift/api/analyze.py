@@ -6,7 +6,6 @@ from typing import Any
 
 from callsift.analysis import Analysis
 from callsift.core.progress import Progress, quiet
-from callsift.encode import encoder_name
 from callsift.options.analysis import (
     ANALYZE,
     EncoderOptions,
@@ -44,24 +43,23 @@ def demo(*, progress: Progress = quiet, **options: Any) -> Analysis:
 
 def _settings(options: dict[str, Any], progress: Progress) -> Settings:
     refuse_unknown("analyze", options, *ANALYZE)
-    start, encoder = StartOptions.among(options), EncoderOptions.among(options).encoder
+    start, encoding = StartOptions.among(options), EncoderOptions.among(options)
     finding, topics = ReasonOptions.among(options), TopicOptions.among(options)
     if finding.method == "context":
         topics.refuse_changes("--method elda or word-lda")
     previous = None
     if start.previous is not None:
-        from callsift.api.results import load_model
+        from callsift.api.results import earlier_model
 
-        previous = load_model(start.previous, progress=progress)
-        if previous.options["encoder"] == encoder_name(encoder):
-            previous = load_model(start.previous, encoder=encoder, progress=progress)
+        previous = earlier_model(start.previous, encoding, progress)
     return Settings(
         finding,
         RunOptions.among(options),
-        encoder,
+        encoding.encoder,
         topics,
         CostOptions.among(options),
         AutomationOptions.among(options),
         start.start_from,
         previous,
+        encoding.device,
     )

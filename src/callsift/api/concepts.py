@@ -42,12 +42,14 @@ def concepts(inputs: Any, *, progress: Progress = quiet, **options: Any) -> Conc
         nbest.refuse_changes("--method nbest")
     sources = sources_of(inputs) if not isinstance(inputs, Analysis) else [inputs]
     if len(sources) == 1 and isinstance(sources[0], Path) and holds_concepts(sources[0]):
-        if options.keys() - {"encoder"}:
+        if options.keys() - {"encoder", "device"}:
             raise CallsiftError(
                 f"{sources[0]} holds concepts already, and learning from its corrections takes no "
                 f"options. To start afresh, name {sources[0] / 'sentences.csv'} as the input."
             )
-        return Concepts.load(sources[0], encoder=finding.encoder, progress=progress)
+        return Concepts.load(
+            sources[0], encoder=finding.encoder, device=finding.device, progress=progress
+        )
     progress("Reading")
     return Concepts(*fit(*_read(sources, reading), finding, run, nbest, progress))
 
@@ -64,13 +66,14 @@ def classify(
     `inputs` is as for `concepts`, or one sentence. What fits no concept gets the id `other`.
     """
     refuse_unknown("classify", options, *CLASSIFY)
-    encoder = ClassifyOptions.among(options).encoder
+    encoding = ClassifyOptions.among(options)
     if isinstance(result, Concepts):
         model = result.model
     elif holds_concepts(result):
-        model = Concepts.load(result, encoder=encoder, progress=progress).model
+        model = Concepts.load(result, progress=progress, **vars(encoding)).model
     else:
-        model = ConceptModel.from_parts(load_model_parts(result), encoder, progress)
+        model = ConceptModel.from_parts(load_model_parts(result), encoding.encoder, progress)
+        model.encoder.device = encoding.device
     sources = sources_of(inputs) if not isinstance(inputs, Analysis) else [inputs]
     return model.classify(_read(sources, SentenceOptions.among(options))[0])
 

@@ -18,6 +18,7 @@ from callsift.core.corpus import Corpus
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
 from callsift.labelling import mask, mask_texts
+from callsift.options.analysis import SavedEncoderOptions
 from callsift.options.export import EXPORT, ExportOptions
 from callsift.options.group import refuse_unknown
 from callsift.privacy import Masker
@@ -43,7 +44,7 @@ def export(
     if not isinstance(result, Analysis | Concepts):
         progress("Opening the result")
         opener = Concepts.load if holds_concepts(result) else load
-        result = opener(result, encoder=options.get("encoder"))
+        result = opener(result, **vars(SavedEncoderOptions.among(options)))
     progress("Choosing phrases")
     most = max(_FEWEST_READ, 3 * wanted.phrases)
     must_mask = wanted.mask and result.model.masker is None

@@ -42,7 +42,7 @@ def grid_search(
     groups = GridOptions, EncoderOptions, RunOptions, ReadOptions, TopicOptions
     refuse_unknown("grid_search", options, *groups)
     by, run = GridOptions.among(options).score, RunOptions.among(options)
-    shared = TopicOptions.among(options)
+    shared, encoding = TopicOptions.among(options), EncoderOptions.among(options)
     pairs = product(_values(min_pts), _values(eps))
     grid = [replace(shared, min_pts=count, eps=reach) for count, reach in pairs]
     if not grid:
@@ -58,7 +58,7 @@ def grid_search(
         progress("Masking personal details")
         corpus = mask(Masker.fit(corpus), corpus)
     drawn = corpus.sample_rows(sample_turns(corpus, topics.ELDA.sample_conversations), run.seed)
-    encoder = open_encoder(EncoderOptions.among(options).encoder, progress)
+    encoder = open_encoder(encoding.encoder, progress, encoding.device)
     job = Fitting(corpus.take(drawn), encoder, None, run.seed, shared, progress)
     rows = []
     for setting, model in zip(grid, topics.elda_models(job, grid), strict=True):

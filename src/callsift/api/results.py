@@ -7,9 +7,10 @@ from typing import Any
 from callsift.analysis import Analysis
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
+from callsift.encode import encoder_name
 from callsift.insight.rates import check_rates, updated_costing
 from callsift.model import Model
-from callsift.options.analysis import ASSIGN
+from callsift.options.analysis import ASSIGN, DeviceOptions, EncoderOptions
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
 from callsift.options.group import refuse_unknown
@@ -21,18 +22,39 @@ from callsift.store import State, has_state, load_model_parts, load_state
 Result = Analysis | str | os.PathLike[str]
 
 
-def load(directory: str | os.PathLike[str], *, encoder: Any = None) -> Analysis:
+def load(
+    directory: str | os.PathLike[str], *, encoder: Any = None, device: str = "auto"
+) -> Analysis:
     """Opens a result folder. `encoder` is needed where the analysis had a folder or an object."""
-    return Analysis(load_model(directory, encoder=encoder), load_state(directory))
+    return Analysis(load_model(directory, encoder=encoder, device=device), load_state(directory))
 
 
-def load_model(result: Result, *, encoder: Any = None, progress: Progress = quiet) -> Model:
+def load_model(
+    result: Result, *, encoder: Any = None, device: str = "auto", progress: Progress = quiet
+) -> Model:
     """The model of a result, or a `model` folder copied out of one. Its `label` is quick."""
+    DeviceOptions(device)
     if not isinstance(result, Analysis):
-        return Model.from_parts(load_model_parts(result), encoder, progress)
-    if encoder is None:
+        model = Model.from_parts(load_model_parts(result), encoder, progress)
+    elif encoder is None and device == "auto":
         return result.model
-    return Model.from_parts(result.model.to_parts(), encoder, progress)
+    else:
+        model = Model.from_parts(result.model.to_parts(), encoder, progress)
+        if encoder is None:
+            model.encoder.choice = result.model.encoder.choice
+    model.encoder.device = device
+    return model
+
+
+def earlier_model(result: Result, encoding: EncoderOptions, progress: Progress) -> Model:
+    """For `--previous`. The new run's encoder serves it too if it has the name that was saved."""
+    model = load_model(result, device=encoding.device, progress=progress)
+    if encoding.encoder is None or model.options["encoder"] != encoder_name(encoding.encoder):
+        return model
+    if isinstance(result, Analysis):  # Its own model must stay as it is.
+        return load_model(result, progress=progress, **vars(encoding))
+    model.encoder.choice, model.encoder.is_saved_name = encoding.encoder, False
+    return model
 
 
 def edit(
@@ -41,6 +63,7 @@ def edit(
     *,
     undo: bool = False,
     encoder: Any = None,
+    device: str = "auto",
     progress: Progress = quiet,
 ) -> Analysis:
     """Applies an edits file or a list of dicts, or undoes the last such, with no new fit.
@@ -49,7 +72,8 @@ def edit(
     """
     if undo == (edits is not None):
         raise CallsiftError("Name an edits file, or use --undo, and not both.")
-    model, state = load_model(result, encoder=encoder, progress=progress), _state(result)
+    model = load_model(result, encoder=encoder, device=device, progress=progress)
+    state = _state(result)
     edited = (
         editing.undo(model, state, progress)
         if undo
@@ -62,7 +86,13 @@ def edit(
 
 
 def assign(
-    result: Result, inputs: Any, *, encoder: Any = None, progress: Progress = quiet, **options: Any
+    result: Result,
+    inputs: Any,
+    *,
+    encoder: Any = None,
+    device: str = "auto",
+    progress: Progress = quiet,
+    **options: Any,
 ) -> Analysis:
     """Labels new conversations with a result's model and edits, and compares the two periods.
 
@@ -70,7 +100,7 @@ def assign(
     to the result's.
     """
     refuse_unknown("assign", options, *ASSIGN)
-    model = load_model(result, encoder=encoder, progress=progress)
+    model = load_model(result, encoder=encoder, device=device, progress=progress)
     model = replace(
         model,
         costing=updated_costing(model.costing, options),

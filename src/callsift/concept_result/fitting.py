@@ -46,7 +46,7 @@ def fit(
     texts = masked(masker, texts)
     sentences = distinct(texts, run.seed)
     choice = ENCODERS[finding.method] if finding.encoder is None else finding.encoder
-    encoder = LateEncoder(choice, progress)
+    encoder = LateEncoder(choice, progress, device=finding.device)
     wanted = finding.concepts and min(finding.concepts, len(sentences.texts))
     with threadpool_limits(1):
         task = Task(sentences, wanted, run.seed, encoder, nbest, progress)

@@ -28,10 +28,16 @@ class Concepts:
 
     @classmethod
     def load(
-        cls, directory: str | os.PathLike[str], *, encoder: Any = None, progress: Progress = quiet
+        cls,
+        directory: str | os.PathLike[str],
+        *,
+        encoder: Any = None,
+        device: str = "auto",
+        progress: Progress = quiet,
     ) -> Concepts:
         """Opens a saved result. If its two tables were corrected, the classifier learns that."""
         model = ConceptModel.from_parts(load_model_parts(directory), encoder, progress)
+        model.encoder.device = device
         return cls(*corrected(model, *load_concept_tables(directory), progress))
 
     @cached_property

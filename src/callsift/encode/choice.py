@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
+from callsift.core import defaults
 from callsift.core.encoder import Encoder
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
@@ -16,8 +17,9 @@ from callsift.encode.words import WordEncoder
 _FLOAT = ":float"
 
 
-def open_encoder(choice: Any, progress: Progress = quiet) -> Encoder:
+def open_encoder(choice: Any, progress: Progress = quiet, device: str = "auto") -> Encoder:
     """`words`, a model's folder or name on the Hugging Face hub, or an object with `encode`."""
+    choice = defaults.ENCODER if choice is None else choice
     if not isinstance(choice, str | os.PathLike):
         if isinstance(choice, type) or not callable(getattr(choice, "encode", None)):
             raise CallsiftError(
@@ -37,6 +39,7 @@ def open_encoder(choice: Any, progress: Progress = quiet) -> Encoder:
 
 def encoder_name(choice: Any) -> str:
     """For reports. A folder's path says more about the user's machine than they should."""
+    choice = defaults.ENCODER if choice is None else choice
     if not isinstance(choice, str | os.PathLike):
         return f"{type(choice).__name__} (a Python object)"
     name = os.fspath(choice)

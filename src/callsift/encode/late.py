@@ -19,10 +19,11 @@ class LateEncoder:
     choice: Any
     progress: Progress = quiet
     is_saved_name: bool = False
+    device: str = "auto"
 
     @cached_property
     def opened(self) -> Encoder:
-        return open_encoder(self.choice, self.progress)
+        return open_encoder(self.choice, self.progress, self.device)
 
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.opened.encode(texts)

@@ -12,20 +12,26 @@ from callsift.options.topics import TopicOptions
 
 
 @dataclass(frozen=True)
-class EncoderOptions(Group):
+class DeviceOptions(Group):
     TITLE = "the encoder"
 
+    device: str = option(
+        "auto", "where it runs; auto takes an NVIDIA GPU if it can", choices=("auto", "cpu", "cuda")
+    )
+
+
+@dataclass(frozen=True)
+class EncoderOptions(DeviceOptions):
     encoder: Any = option(
-        defaults.ENCODER,
-        "a Hugging Face model or a model's folder (add :float for full precision), or `words`",
+        None,
+        "a Hugging Face model or a model's folder (add :float for full precision), or `words`; "
+        "default: chosen by the language",
         metavar="NAME_OR_DIR",
     )
 
 
 @dataclass(frozen=True)
-class SavedEncoderOptions(Group):
-    TITLE = "the encoder"
-
+class SavedEncoderOptions(DeviceOptions):
     encoder: Any = option(None, "where it is now, if the analysis had a folder", metavar="DIR")
 
 

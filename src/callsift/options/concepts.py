@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from callsift.options.analysis import RunOptions
+from callsift.options.analysis import DeviceOptions, RunOptions
 from callsift.options.group import Group, option
 from callsift.options.nbest import NbestOptions
 
@@ -13,7 +13,7 @@ MOST_CONCEPTS = 1000
 
 
 @dataclass(frozen=True)
-class ConceptOptions(Group):
+class ConceptOptions(DeviceOptions):
     TITLE = "finding concepts"
 
     method: str = option("embedding", "how concepts are found", choices=tuple(ENCODERS))
@@ -26,7 +26,7 @@ class ConceptOptions(Group):
     )
     encoder: Any = option(
         None,
-        f"a Hugging Face model, a model's folder, or `words`; default: {ENCODERS['embedding']}",
+        "a Hugging Face model, a model's folder, or `words`; default: chosen by the language",
         metavar="NAME_OR_DIR",
     )
 
@@ -42,7 +42,7 @@ class SentenceOptions(Group):
 
 
 @dataclass(frozen=True)
-class ClassifyOptions(Group):
+class ClassifyOptions(DeviceOptions):
     TITLE = "the classifier"
 
     encoder: Any = option(None, "where its encoder is now, if that has moved", metavar="DIR")

@@ -42,6 +42,7 @@ class Settings:
     automation: AutomationOptions
     start_from: Any
     previous: Model | None
+    device: str = "auto"
 
 
 def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
@@ -52,7 +53,7 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
             "that holds the messages with --text-column."
         )
     check_rates(corpus, settings.costing)
-    encoder = LateEncoder(settings.encoder, progress)
+    encoder = LateEncoder(settings.encoder, progress, device=settings.device)
     masker = None
     if settings.run.mask:
         progress("Masking personal details")
