@@ -165,7 +165,7 @@ def test_any_edits_keep_totals_reload_and_undo(analysis, chats, folder, seed, mo
         history.append(snapshot(folder))
         for column in ("share", "handle_minutes", "cost"):
             assert current.reasons[column].sum() == pytest.approx(analysis.reasons[column].sum())
-    monkeypatch.setattr(steps, "_SORTED_AT_ONCE", 40)
+    monkeypatch.setattr(steps, "_BATCH_TURNS", 400)
     again = callsift.assign(folder, rng.sample(chats, len(chats)))
     assert_frame_equal(again.reasons, current.reasons, check_exact=True)
     assert_frame_equal(again.assignments, current.assignments, check_row_order=False)

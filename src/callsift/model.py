@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
@@ -26,6 +26,7 @@ from callsift.revise.revision import Ids, Revision
 from callsift.revise.steps import (
     ARRAY_PREFIX,
     Step,
+    applied,
     numbers,
     renumbered_labels,
     steps_from_parts,
@@ -94,25 +95,22 @@ class Model:
         source, *notes = map(without_contacts if self.masker else str, (source, *notes))
         return replace(self, source=source, notes=notes, settled=len(self.steps))
 
-    def mask(self, corpus: Corpus) -> Corpus:
+    def mask(self, corpus: AnyCorpus) -> AnyCorpus:
         return mask(self.masker, corpus)
 
-    def fitted_labels(self, corpus: Corpus) -> Labels:
+    def fitted_labels(self, corpus: AnyCorpus) -> Labels:
         """The method's own labels of masked conversations."""
         return label(self.method, corpus)
 
-    def fitted_cases(self, corpus: Corpus, fitted: Labels) -> Cases:
+    def fitted_cases(self, corpus: AnyCorpus, fitted: Labels) -> Cases:
         """The same labels with each reason as the number in its id."""
         lasting = numbers(reason.id for reason in self.found)
         return Cases(corpus, renumbered_labels(fitted, np.arange(len(lasting)), lasting))
 
-    def revised(self, corpus: Corpus, fitted: Labels) -> Cases:
-        cases = self.fitted_cases(corpus, fitted)
-        for step in self.steps:
-            cases = step.apply(cases)
-        return cases
+    def revised(self, corpus: AnyCorpus, fitted: Labels) -> Cases:
+        return applied(self.steps, self.fitted_cases(corpus, fitted))
 
-    def revision(self, corpus: Corpus, fitted: Labels) -> Revision:
+    def revision(self, corpus: AnyCorpus, fitted: Labels) -> Revision:
         cases = self.revised(corpus, fitted)
         return Revision(cases, self.reasons, list(self.steps), self.fresh_ids(), self.encoder.any)
 

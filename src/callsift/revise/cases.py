@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import zlib
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Flags, Floats, Ints, places_in_runs
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
 from callsift.text.lexicon import IDENTITY, is_content
 from callsift.text.tokens import Tokens
@@ -43,15 +44,18 @@ class _Words:
 
 
 class Cases:
-    """The rows of `labels.shares`, with their turns."""
+    """The rows of `labels.shares`, whose turns may be on disk."""
 
-    def __init__(self, corpus: Corpus, labels: Labels, words: _Words | None = None) -> None:
-        self.corpus, self.labels, self._words = corpus, labels, words
-        self.conversations = labels.shares["conversation"].to_numpy().astype(np.int64)
+    def __init__(self, corpus: AnyCorpus, labels: Labels) -> None:
+        self.corpus, self.labels = corpus, labels
         self.reasons = labels.shares["reason"].to_numpy()
 
     def __len__(self) -> int:
         return len(self.reasons)
+
+    @cached_property
+    def conversations(self) -> Ints:
+        return self.labels.shares["conversation"].to_numpy().astype(np.int64)
 
     @property
     def are_main(self) -> Flags:
@@ -59,10 +63,35 @@ class Cases:
         result: Flags = np.diff(self.conversations, prepend=-1) != 0
         return result
 
-    @cached_property
-    def order(self) -> Ints:
-        """The conversations that have turns, in an order that only their content decides."""
-        return self.corpus.sample_rows(self.corpus.turns.height, 0)
+    def take(self, rows: Ints) -> HeldCases:
+        """The cases of these conversations, in this order. One call may read all of the turns."""
+        return HeldCases(self.corpus.take(rows), self._labels_of(rows))
+
+    def batches(self, turns: int) -> Iterator[HeldCases]:
+        first = 0
+        for batch in self.corpus.batches(turns):
+            yield HeldCases(batch, self._labels_of(np.arange(first, first + len(batch))))
+            first += len(batch)
+
+    def _labels_of(self, rows: Ints) -> Labels:
+        starts, ends = np.searchsorted(self.conversations, [rows, rows + 1])
+        owners = np.repeat(np.arange(len(rows), dtype=np.uint32), ends - starts)
+        shares = self.labels.shares[starts[owners] + places_in_runs(owners.astype(np.int64))]
+        return Labels(
+            self.labels.turn_reasons[self.corpus.turn_rows(rows)],
+            shares.with_columns(conversation=owners),
+            self.labels.confidence[rows],
+        )
+
+
+class HeldCases(Cases):
+    """Cases with their turns in memory: a sample, or a batch."""
+
+    corpus: Corpus
+
+    def __init__(self, corpus: Corpus, labels: Labels, words: _Words | None = None) -> None:
+        super().__init__(corpus, labels)
+        self._words = words
 
     @cached_property
     def of_turn(self) -> Ints:
@@ -96,37 +125,32 @@ class Cases:
         cells = cells[np.diff(cells, prepend=-1) != 0]
         return cells >> 32, cells.astype(np.uint32)
 
-    def moved(self, reasons: Ints, sureness: Floats | None = None) -> Cases:
+    def moved(self, reasons: Ints, sureness: Floats | None = None) -> HeldCases:
         """With a new reason for each case. A case moved to `OTHER` leaves its share to the rest."""
-        if np.array_equal(reasons, self.reasons):
+        if not (changed := reasons != self.reasons).any():
             return self
         count, shares = len(self.corpus), self.labels.shares["share"].to_numpy()
+        # The others keep their figures to the last digit, whatever shares a batch with them.
+        touched = np.bincount(self.conversations[changed], minlength=count) > 0
         kept = np.flatnonzero(reasons != OTHER)
         confidence = self.labels.confidence.copy()
         if sureness is not None:
-            changed = self.are_main & (reasons != self.reasons)
+            changed &= self.are_main
             confidence[self.conversations[changed]] = sureness[changed].clip(0, 1)
-        moved = Labels.from_turns(
-            self.conversations[kept],
-            reasons[kept].astype(np.int32),
-            shares[kept],
-            confidence * (np.bincount(self.conversations[kept], minlength=count) > 0),
-        )
-        main = moved.shares.filter(pl.col("conversation").is_first_distinct())["reason"].to_numpy()
+        confidence[touched & (np.bincount(self.conversations[kept], minlength=count) == 0)] = 0
+        fresh = Labels.from_turns(
+            self.conversations[kept], reasons[kept].astype(np.int32), shares[kept], confidence
+        ).shares
+        listed = pl.concat(
+            [
+                self.labels.shares.filter(~touched[self.conversations]),
+                fresh.filter(touched[fresh["conversation"].to_numpy()]),
+            ]
+        ).sort("conversation", maintain_order=True)
+        main = listed.filter(pl.col("conversation").is_first_distinct())["reason"].to_numpy()
         turns = np.where(reasons == OTHER, main[self.conversations], reasons)[self.of_turn]
-        return Cases(self.corpus, replace(moved, turn_reasons=turns.astype(np.int32)), self._words)
-
-    def take(self, rows: Ints) -> Cases:
-        """The cases of these conversations, in this order."""
-        rows = rows.astype(np.int64)
-        chosen = pl.DataFrame({"conversation": rows.astype(np.uint32)}).with_row_index("place")
-        shares = chosen.join(self.labels.shares, on="conversation", maintain_order="left_right")
-        labels = Labels(
-            self.labels.turn_reasons[self.corpus.turn_rows(rows)],
-            shares.select(conversation="place", reason="reason", share="share"),
-            self.labels.confidence[rows],
-        )
-        return Cases(self.corpus.take(rows), labels)
+        labels = Labels(turns.astype(np.int32), listed, confidence)
+        return HeldCases(self.corpus, labels, self._words)
 
     def _hashed(self) -> _Words:
         self._words = self._words or _Words.of(self.corpus.turns["text"])

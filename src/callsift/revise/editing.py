@@ -73,7 +73,7 @@ class _Editor:
 
     def move_conversation(self, subject: str | list[str], to: str) -> None:
         target = OTHER_ID if to.casefold() == OTHER_ID else self._find.reason(to).id
-        corpus, rows = self._revision.cases.corpus, self._find.conversations(listed(subject))
+        corpus, rows = self._revision.corpus, self._find.conversations(listed(subject))
         self._push(moved=moves(corpus, dict.fromkeys(rows, target)))
 
     def adopt(self, subject: str, name: str = "", theme: str = "") -> None:

@@ -3,11 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-import polars as pl
 from scipy import sparse
 
 from callsift.core.arrays import Flags, Floats, Ints
-from callsift.core.corpus import Corpus
 from callsift.core.result import Reason
 from callsift.revise.cases import Cases
 from callsift.revise.revision import Revision
@@ -24,11 +22,12 @@ _LEAST_SCORE = 0.12
 
 def add_emerging(revision: Revision, earlier: Cases) -> None:
     """`earlier` holds the conversations of the period before, labelled by the same model."""
-    new = revision.cases.take(revision.sample(_NEW))
-    unseen = ~_scripts(new.corpus).is_in(_scripts(earlier.corpus).implode()).to_numpy()
+    rows_new = revision.sample(_NEW)
+    unseen = ~np.isin(revision.corpus.keys[rows_new], earlier.corpus.keys)
     if not unseen.any():
         return
-    old = earlier.take(earlier.order[:_EARLIER])
+    new = revision.cases.take(rows_new)
+    old = earlier.take(earlier.corpus.sample_rows(earlier.corpus.turn_count, 0)[:_EARLIER])
     features = Features.fit(old, new)
     parts = [features.rows(cases)[: _MOST_CASES // 2] for cases in (old, new)]
     rows = sparse.vstack(parts, format="csr")
@@ -48,13 +47,6 @@ def add_emerging(revision: Revision, earlier: Cases) -> None:
     if drafts:
         sorter = replace(sorter, targets=numbers(draft.id for draft in drafts))
         revision.push_sorting(Step(sorter=sorter), drafts)
-
-
-def _scripts(corpus: Corpus) -> pl.Series:
-    """A hash of each conversation's text, good within this process."""
-    turn = pl.struct("text", place=pl.int_range(pl.len()).over("conversation")).hash() // 2**20
-    hashed = corpus.turns.select("conversation", turn=turn)
-    return hashed.group_by("conversation", maintain_order=True).sum()["turn"]
 
 
 def _members(groups: Ints) -> Floats:

@@ -7,7 +7,7 @@ import polars as pl
 from scipy import linalg
 
 from callsift.core.arrays import Flags, Floats, Ints, unit
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.revise.lesson import Lesson
 from callsift.revise.sorter import Ridge
 from callsift.text.lexicon import is_content
@@ -18,6 +18,7 @@ _CLOSE = 0.5
 _BEST = 5
 _SURELY, _SURELY_NOT = 0.9, 0.7  # of the closeness of the best matches
 _ROUNDS = 3
+_SEARCHED_TURNS = 100_000
 
 
 def closeness(lesson: Lesson, examples: Sequence[Sequence[str]]) -> Floats:
@@ -60,14 +61,19 @@ def members_like(lesson: Lesson, examples: Sequence[str]) -> Flags:
     return members
 
 
-def sharing_words(corpus: Corpus, examples: Sequence[str], count: int) -> Ints:
+def sharing_words(corpus: AnyCorpus, examples: Sequence[str], count: int) -> Ints:
     """The conversations with most of the examples' rarer words, which a sample could miss."""
     tokens = Tokens.of(pl.Series(examples, dtype=pl.String))
     terms = tokens.terms.filter(is_content(tokens.words)).unique().to_list()
     if not terms:
         return np.zeros(0, np.int64)
-    found = pl.col("text").str.to_lowercase().str.extract_many(terms).alias("term")
-    uses = corpus.turns.select("conversation", found).explode("term", empty_as_null=False).unique()
+    found = pl.col("text").str.to_lowercase().str.extract_many(terms).cast(pl.List(pl.Enum(terms)))
+    parts, first = [], 0
+    for batch in corpus.batches(_SEARCHED_TURNS):
+        own = batch.turns.select(pl.col("conversation") + first, term=found)
+        parts.append(own.explode("term", empty_as_null=False).unique())
+        first += len(batch)
+    uses = pl.concat(parts)
     rarity = ((len(corpus) / pl.len().over("term")).log() * 1_000).cast(pl.Int64)
     worth = uses.with_columns(worth=rarity).group_by("conversation").agg(pl.col("worth").sum())
     # Ties at the cut are all left out, so that the order of rows plays no part.

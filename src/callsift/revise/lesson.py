@@ -12,7 +12,7 @@ from scipy import special
 
 from callsift.core.arrays import Flags, Floats, Ints, Sparse, centred_unit
 from callsift.core.encoder import Encoder
-from callsift.revise.cases import Cases
+from callsift.revise.cases import HeldCases
 from callsift.revise.sorter import Features, Ridge, Sorter, likeness, one_hot
 from callsift.revise.steps import numbers
 
@@ -34,7 +34,7 @@ class Lesson:
     encoder: Encoder
 
     @classmethod
-    def of(cls, cases: Cases, encoder: Encoder, chosen: Flags | slice = slice(None)) -> Lesson:
+    def of(cls, cases: HeldCases, encoder: Encoder, chosen: Flags | slice = slice(None)) -> Lesson:
         features, places = Features.fit(cases), np.arange(len(cases))[chosen]
         requests = cases.requests().gather(places).str.slice(0, _REQUEST_LENGTH)
         return cls(features, features.rows(cases)[places], cases.reasons[places], requests, encoder)

@@ -10,7 +10,7 @@ from callsift.core.arrays import Floats, Ints
 from callsift.core.result import OTHER, OTHER_ID, Reason
 from callsift.describe import describe_reasons
 from callsift.encode import open_encoder
-from callsift.revise.cases import Cases
+from callsift.revise.cases import Cases, HeldCases
 from callsift.revise.revision import Ids, unused_name
 from callsift.revise.steps import Step, number, numbers, translated
 
@@ -36,7 +36,7 @@ def inherit(
     `turn_reasons` has the new fit's labels of the sample, as positions in `found`.
     """
     known = {reason.id: reason for reason in earlier.found}
-    cases = earlier.cases
+    cases = earlier.cases.take(np.arange(len(earlier.cases.corpus)))
     for step in earlier.steps:
         known |= {reason.id: reason for reason in step.described}
         # Ignored reasons are left in sight here, so that their successors can be ignored too.
@@ -74,7 +74,7 @@ def inherit(
     return reasons, _reworded([step for step in steps if step != Step([])], reasons, cases)
 
 
-def _reworded(steps: list[Step], fresh: Sequence[Reason], cases: Cases) -> list[Step]:
+def _reworded(steps: list[Step], fresh: Sequence[Reason], cases: HeldCases) -> list[Step]:
     """Key utterances come from the new conversations only: the earlier ones may be unmasked."""
     said = {reason.id: reason.key_utterances for reason in fresh}
     if unmatched := {one.id for step in steps for one in step.described} - {*said}:

@@ -80,7 +80,7 @@ class References:
             raise Unusable("two parts have the same name. Give each its own.")
 
     def conversations(self, keys: Sequence[str]) -> list[int]:
-        ids = self._revision.cases.corpus.conversations["id"]
+        ids = self._revision.corpus.conversations["id"]
         rows: list[int] = positions(pl.Series(keys), ids).tolist()
         if -1 in rows:
             # As the report shows an id, and as a CSV file does that would else hold a formula.

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from callsift.core.arrays import Ints
+from callsift.core.corpus import AnyCorpus
 from callsift.core.encoder import Encoder
 from callsift.core.result import OTHER, Reason
 from callsift.describe import describe_reasons
 from callsift.revise.cases import Cases
-from callsift.revise.steps import Step, number, numbers, translated
+from callsift.revise.steps import Step, applied, number, numbers, translated
 
 _DESCRIBED = 100  # conversations of each reason
 
@@ -42,25 +43,37 @@ class Ids:
 
 @dataclass
 class Revision:
-    cases: Cases
+    _cases: Cases
     reasons: dict[str, Reason]
     steps: list[Step]
     ids: Ids
     encoder: Callable[[], Encoder]  # opened only by the steps that need it
+    _waiting: list[Step] = field(default_factory=list)
+
+    @property
+    def cases(self) -> Cases:
+        """Steps wait until their effect is asked for, so that many take one pass over the turns."""
+        self._cases, self._waiting = applied(self._waiting, self._cases), []
+        return self._cases
+
+    @property
+    def corpus(self) -> AnyCorpus:
+        return self._cases.corpus
 
     @cached_property
     def order(self) -> Ints:
-        """Steps make new cases but keep the corpus, so it is hashed only once."""
-        return self.cases.order
+        """The conversations that have turns, in an order that only their content decides."""
+        return self.corpus.sample_rows(self.corpus.turn_count, 0)
 
     def push(self, step: Step) -> None:
-        self.cases, self.reasons = step.apply(self.cases), step.catalogue(self.reasons)
+        self.reasons = step.catalogue(self.reasons)
         self.steps.append(step)
+        self._waiting.append(step)
 
     def sample(self, size: int, among: Ints | None = None) -> Ints:
         """Up to `size` conversations, all or of those given, drawn by their content."""
         order = self.order
-        return (order if among is None else order[np.isin(order, among)])[:size]
+        return (order if among is None else order[np.isin(order, among, kind="table")])[:size]
 
     def is_named_by_user(self, reason: Reason) -> bool:
         """By an edit, or by the list that the analysis started from."""
@@ -72,7 +85,7 @@ class Revision:
         A draft without a name gets one. One without a theme joins the theme that most of its
         members come from, or has its own if it is emerging.
         """
-        before, after = self.cases, step.apply(self.cases)
+        before, after = self.cases, applied([step], self.cases)
         described = []
         staying = replace(step, described=drafts).catalogue(self.reasons)
         taken = {reason.name.casefold() for reason in staying.values()}
@@ -82,7 +95,7 @@ class Revision:
             reason = replace(draft, name=name, key_utterances=keys)
             described.append(reason if draft.theme_id else self._with_theme(reason, before, after))
         step = replace(step, described=described)
-        self.cases, self.reasons = after, step.catalogue(self.reasons)
+        self._cases, self.reasons = after, step.catalogue(self.reasons)
         self.steps.append(step)
 
     def _describe(self, cases: Cases, drafts: Sequence[Reason]) -> list[Reason]:

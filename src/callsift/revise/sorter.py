@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from callsift.core.arrays import Floats, Ints, Sparse
-from callsift.revise.cases import Cases
+from callsift.revise.cases import HeldCases
 
 _MOST_FEATURES = 30_000
 _FREQUENT = 0.02
@@ -27,7 +27,7 @@ class Features:
     rarity: Floats
 
     @classmethod
-    def fit(cls, *samples: Cases) -> Features:
+    def fit(cls, *samples: HeldCases) -> Features:
         every = np.concatenate([cases.features[1] for cases in samples])
         keys, counts = np.unique(every, return_counts=True)
         size = sum(map(len, samples))
@@ -35,7 +35,7 @@ class Features:
         kept = np.sort(common[counts[common] > (size > 50)])
         return cls(keys[kept], np.log1p(size / counts[kept]).astype(np.float32))
 
-    def rows(self, cases: Cases) -> Sparse:
+    def rows(self, cases: HeldCases) -> Sparse:
         owners, keys = cases.features
         columns = np.searchsorted(self.keys, keys)
         known = np.append(self.keys, 0)[columns] == keys
@@ -94,18 +94,18 @@ class Sorter:
         weights = np.asarray(rows.T @ (ridge.inverse @ wanted), np.float32)
         return cls(features, weights, floors, targets)
 
-    def sort(self, cases: Cases) -> tuple[Ints, Floats]:
+    def sort(self, cases: HeldCases) -> tuple[Ints, Floats]:
         """Each case's reason afterwards, and its score."""
         best, top = self._best(cases)
         return np.where(top > self.floors[best], self.targets[best], cases.reasons), top
 
-    def without_rare(self, cases: Cases, fewest: int) -> Sorter:
+    def without_rare(self, cases: HeldCases, fewest: int) -> Sorter:
         """With only the targets that take this many of the cases."""
         best, top = self._best(cases)
         kept = np.bincount(best[top > self.floors[best]], minlength=len(self.targets)) >= fewest
         return Sorter(self.features, self.weights[:, kept], self.floors[kept], self.targets[kept])
 
-    def _best(self, cases: Cases) -> tuple[Ints, Floats]:
+    def _best(self, cases: HeldCases) -> tuple[Ints, Floats]:
         scores = self.features.rows(cases) @ self.weights
         best = (scores - self.floors).argmax(axis=1)
         return best, scores[np.arange(len(best)), best]

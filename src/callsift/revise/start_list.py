@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from callsift.core.codes import is_catch_all, tidy_codes
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.read import read_table
 from callsift.read.sentences import find_column
@@ -27,7 +27,7 @@ class StartList:
     column: str | None = None  # of the export, if the codes are one
 
 
-def read_start(source: object, corpus: Corpus, mask: Mask) -> StartList:
+def read_start(source: object, corpus: AnyCorpus, mask: Mask) -> StartList:
     if isinstance(source, str):
         for column in corpus.metadata.columns:
             if column.casefold() == source.strip().casefold():

@@ -95,7 +95,7 @@ def _picked(cases: Cases, codes: pl.Series, listed: Mapping[str, str]) -> dict[i
 
 def _hold(revision: Revision, picked: Mapping[int, str]) -> None:
     """What a person decided for one conversation comes before what was learnt."""
-    moved = moves(revision.cases.corpus, picked)
+    moved = moves(revision.corpus, picked)
     for step in revision.steps:
         if step.edit:
             moved = {key: (size, step.retired.get(to, to)) for key, (size, to) in moved.items()}

@@ -8,18 +8,19 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Ints
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
 from callsift.core.threads import in_parallel
-from callsift.revise.cases import Cases
+from callsift.revise.cases import Cases, HeldCases
 from callsift.revise.sorter import Sorter
 
 ARRAY_PREFIX = "step."
 _CLEARLY = 0.4  # a sorter that must choose takes a case out of `other` only from this score
-_SORTED_AT_ONCE = 2_000  # conversations
+_BATCH_TURNS, _BATCHES_AT_ONCE = 40_000, 4
 
 
 def number(reason_id: str) -> int:
@@ -32,34 +33,34 @@ def numbers(reason_ids: Iterable[str]) -> NDArray[np.int32]:
 
 def translated(values: Ints, old: Ints, new: Ints) -> NDArray[np.int32]:
     """`values` with each of `old` replaced by its partner in `new`."""
-    table = np.append(np.arange(max(values.max(initial=0), old.max(initial=0)) + 1), OTHER)
+    table = np.arange(max(values.max(initial=0), old.max(initial=0)) + 2, dtype=np.int32)
+    table[OTHER] = OTHER
     table[old] = new
-    return table[values].astype(np.int32)
+    result: NDArray[np.int32] = table[values]
+    return result
 
 
 def renumbered_labels(labels: Labels, old: Ints, new: Ints) -> Labels:
+    if np.array_equal(old, new):
+        return labels
     reasons = translated(labels.shares["reason"].to_numpy(), old, new)
     turn_reasons = translated(labels.turn_reasons, old, new)
     return Labels(turn_reasons, labels.shares.with_columns(reason=reasons), labels.confidence)
 
 
-def _digest(corpus: Corpus, row: int) -> str:
+def _digests(corpus: Corpus) -> list[str]:
     """Another export can use the same id for another conversation, so the words count too."""
-    said = corpus.turns["text"][int(corpus.offsets[row]) : int(corpus.offsets[row + 1])]
-    script = "\n".join((corpus.conversations["id"][row], *said))
-    return hashlib.blake2b(script.encode(), digest_size=8).hexdigest()
+    said = corpus.turns.group_by("conversation").agg(text="\n" + pl.col("text").str.join("\n"))
+    words = pl.repeat("", len(corpus), eager=True).scatter(said["conversation"], said["text"])
+    scripts = (corpus.conversations["id"] + words).cast(pl.Binary)
+    return [hashlib.blake2b(script, digest_size=8).hexdigest() for script in scripts]
 
 
-def moves(corpus: Corpus, targets: Mapping[int, str]) -> dict[str, tuple[int, str]]:
+def moves(corpus: AnyCorpus, targets: Mapping[int, str]) -> dict[str, tuple[int, str]]:
     """A step's `moved`, from the reason for each of some rows."""
-    size = _sizes(corpus)
-    return dict(sorted((_digest(corpus, row), (int(size[row]), to)) for row, to in targets.items()))
-
-
-def _sizes(corpus: Corpus) -> Ints:
-    """The bytes said in each conversation, by which few need a digest."""
-    ends = np.append(0, corpus.turns["text"].str.len_bytes().to_numpy().cumsum(dtype=np.int64))
-    return np.diff(ends[corpus.offsets])
+    chosen = corpus.take(np.array(list(targets), np.int64))
+    homes = zip(chosen.sizes.tolist(), targets.values(), strict=True)
+    return dict(sorted(zip(_digests(chosen), homes, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Step:
         updated = {**reasons, **{reason.id: reason for reason in self.described}}
         return {key: reason for key, reason in updated.items() if key not in self.retired}
 
-    def apply(self, cases: Cases) -> Cases:
+    def apply(self, cases: HeldCases) -> HeldCases:
         if self.sorter:
             cases = self._sort(self.sorter, cases)
         if self.moved:
@@ -97,31 +98,50 @@ class Step:
             cases = cases.moved(translated(cases.reasons, numbers(self.retired), homes))
         return cases
 
-    def _sort(self, sorter: Sorter, cases: Cases) -> Cases:
+    def _sort(self, sorter: Sorter, cases: HeldCases) -> HeldCases:
         sources = cases.reasons if self.sorted_from is None else numbers(self.sorted_from)
         eligible = np.isin(cases.reasons, sources)
         if not eligible.any():
             return cases
-        if len(cases.corpus) <= _SORTED_AT_ONCE:
+        rows = np.unique(cases.conversations[eligible])
+        # The words of a whole batch, once hashed, serve the later steps too.
+        if 2 * len(rows) > len(cases.corpus):
             found, scores = sorter.sort(cases)
         else:
-            rows = np.unique(cases.conversations[eligible])
-            batches = np.array_split(rows, len(rows) // _SORTED_AT_ONCE + 1)
-            parts = in_parallel(lambda batch: sorter.sort(cases.take(batch)), batches)
             found, scores = cases.reasons.copy(), np.zeros(len(cases), np.float32)
             taken = np.isin(cases.conversations, rows)
-            found[taken], scores[taken] = map(np.concatenate, zip(*parts, strict=True))
+            found[taken], scores[taken] = sorter.sort(cases.take(rows))
         if self.sorted_from is not None:
             eligible &= (cases.reasons != OTHER) | (scores > _CLEARLY)
         return cases.moved(np.where(eligible, found, cases.reasons), scores)
 
-    def _move(self, cases: Cases) -> Cases:
-        reasons, wanted = cases.reasons.copy(), [size for size, _ in self.moved.values()]
-        for row in np.flatnonzero(np.isin(_sizes(cases.corpus), wanted)).tolist():
-            if move := self.moved.get(_digest(cases.corpus, row)):
+    def _move(self, cases: HeldCases) -> HeldCases:
+        rows = np.flatnonzero(np.isin(cases.corpus.sizes, [at for at, _ in self.moved.values()]))
+        if not len(rows):
+            return cases
+        reasons = cases.reasons.copy()
+        for row, digest in zip(rows.tolist(), _digests(cases.corpus.take(rows)), strict=True):
+            if move := self.moved.get(digest):
                 own = slice(*np.searchsorted(cases.conversations, [row, row + 1]))
                 reasons[own] = number(move[1])
         return cases.moved(reasons, np.ones(len(cases)))
+
+
+def applied(steps: Sequence[Step], cases: Cases) -> Cases:
+    """All of the steps in one pass over the turns, or in none if they only give names."""
+    if not any(step.sorter or step.moved or step.retired for step in steps):
+        return cases
+
+    def labels(batch: HeldCases) -> Labels:
+        for step in steps:
+            batch = step.apply(batch)
+        return batch.labels
+
+    corpus = cases.corpus
+    if isinstance(corpus, Corpus) and corpus.turn_count <= _BATCH_TURNS:
+        return Cases(corpus, labels(HeldCases(corpus, cases.labels)))
+    batches = in_parallel(labels, cases.batches(_BATCH_TURNS), _BATCHES_AT_ONCE)
+    return Cases(corpus, Labels.join(batches))
 
 
 def steps_to_parts(steps: Sequence[Step]) -> tuple[list[Any], dict[str, NDArray[Any]]]:
