@@ -38,7 +38,7 @@ class Translator:
         self._config = json.loads(config.read_bytes()) if config.exists() else {}
         self.pieces = _pieces(folder, bool(self._config.get("add_source_eos")))
         self._is_t5 = self.pieces.has("<extra_id_0>")
-        self._model = ctranslate2.Translator(
+        self.model = ctranslate2.Translator(
             str(folder), compute_type="int8", inter_threads=cores(), intra_threads=1
         )
 
@@ -70,7 +70,7 @@ class Translator:
             source.insert(0, language)
         elif language and not self._is_t5:
             opening = [language]
-        (result,) = self._model.translate_batch(
+        (result,) = self.model.translate_batch(
             [source],
             [opening] if opening else None,
             beam_size=count,
