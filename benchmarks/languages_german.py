@@ -44,5 +44,7 @@ def _translated(texts: list[str]) -> list[str]:
             beam_size=1,
             max_decoding_length=2 * len(sources[rows[-1]]),
         )
-        german |= {row: pieces.join(it.hypotheses[0]) for row, it in zip(rows, results, strict=True)}
+        german |= {
+            row: pieces.join(it.hypotheses[0]) for row, it in zip(rows, results, strict=True)
+        }
     return [german[row] for row in range(len(texts))]

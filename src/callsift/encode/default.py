@@ -24,4 +24,6 @@ def choose_encoder(
     found = f"The text is in {in_words(languages)}"
     if named is None:
         return better, [f"{found}, so the encoder is a multilingual one: {better}."]
-    return named, [f"{found}, but {named} knows only English. Leave out --encoder for one that fits."]
+    return named, [
+        f"{found}, but {named} knows only English. Leave out --encoder for one that fits."
+    ]

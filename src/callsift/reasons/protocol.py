@@ -55,6 +55,7 @@ class Fitting:
     options: TopicOptions
     progress: Progress
     whole: AnyCorpus | None = None
+    languages: pl.Series | None = None  # of the conversations in `sample`; without it, one
 
 
 @dataclass(frozen=True)

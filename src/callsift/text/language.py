@@ -26,7 +26,7 @@ _ENGLISH_SIGNS = """
 about and any are at been can could did does from get got has have hello help how it like look much
 my need not please should that thank thanks the there they this today want what when where which
 who why with would yes you your
-""".split()
+"""
 _PLAIN, _FEW = 4, 12  # words to a sign
 _NEW_WORDS = 0.5
 _WORD = rf"[{UNSPACED}]|[\p{{L}}\p{{M}}--[{UNSPACED}]]+"
@@ -79,7 +79,7 @@ def _may_be_foreign(texts: pl.Series) -> pl.Series:
     """Texts with few English signs, and mostly words that the texts with many such signs lack."""
     words, signs = pl.col("words"), pl.col("signs")
     rows = pl.DataFrame({"words": texts.str.extract_all(_WORD)}).with_columns(
-        signs=words.list.eval(pl.element().is_in(_ENGLISH_SIGNS)).list.sum(),
+        signs=words.list.eval(pl.element().is_in(_ENGLISH_SIGNS.split())).list.sum(),
         long=texts.str.len_bytes() >= _FEWEST_BYTES,
     )
     plain = rows.filter(signs * _PLAIN >= words.list.len())["words"]

@@ -1,6 +1,6 @@
 """The languages that are told apart, by their ISO 639-1 codes. Others pass for the nearest."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 ENGLISH = "en"
 _LISTED = """
@@ -13,8 +13,8 @@ ml Malayalam mn Mongolian mr Marathi ms Malay mt Maltese my Burmese ne Nepali nl
 pa Punjabi pl Polish pt Portuguese ro Romanian ru Russian si Sinhala sk Slovak sl Slovene so Somali
 sq Albanian sr Serbian sv Swedish sw Swahili ta Tamil te Telugu th Thai tl Tagalog tr Turkish
 uk Ukrainian ur Urdu uz Uzbek vi Vietnamese yo Yoruba zh Chinese zu Zulu
-""".split()
-NAMES = dict(zip(_LISTED[::2], _LISTED[1::2], strict=True))
+"""
+NAMES = dict(zip(_LISTED.split()[::2], _LISTED.split()[1::2], strict=True))
 _SPELLED_OUT = 4
 
 
@@ -26,3 +26,10 @@ def in_words(shares: Mapping[str, float]) -> str:
     if len(parts) > _SPELLED_OUT + 1:
         parts[_SPELLED_OUT:] = [f"{len(parts) - _SPELLED_OUT} other languages"]
     return " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+
+
+def unseen_notes(learned: Collection[str] | None, shares: Mapping[str, float]) -> list[str]:
+    """For new text and a model that learned from those languages, if it recorded them."""
+    unseen = {code: share for code, share in shares.items() if code not in (learned or shares)}
+    advice = "Its labels for that text are not to be trusted: fit again with such text included."
+    return [f"The model never saw {in_words(unseen)}. {advice}"] if unseen else []

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from callsift.cluster.viterbi import best_paths
 from callsift.core.arrays import Floats, Ints, summing
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
 from callsift.reasons.context.misfits import NO_LIMIT, fit_per_word
 from callsift.reasons.context.segments import Segments
@@ -66,7 +66,7 @@ class ContextModel:
         path[~explained[owners]] = OTHER
         return Labels.from_turns(owners, path, weights, confidence * explained)
 
-    def explain(self, corpus: Corpus) -> Explanation:
+    def explain(self, corpus: AnyCorpus) -> Explanation:
         return Explanation()
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
