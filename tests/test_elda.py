@@ -8,8 +8,10 @@ from polars.testing import assert_frame_equal
 import callsift
 from callsift import CallsiftError
 from callsift.cli import main
+from callsift.core import shelf
 from callsift.encode import open_encoder
-from callsift.reasons.topics import words
+from callsift.read import read
+from callsift.reasons.topics import model, words
 
 
 def analyze(chats, method="elda", **options):
@@ -56,6 +58,21 @@ def test_assignments_are_the_topics_from_the_mean_up_renormalised(analysis):
     assert_frame_equal(found, expected, check_row_order=False, abs_tol=1e-4)
     on = ["conversation_id", "reason_id"]
     assert analysis.turns.join(analysis.assignments, on=on, how="anti").is_empty()
+
+
+def test_a_large_corpus_on_disk_shows_a_fair_draw_of_its_topics(analysis, chats, monkeypatch):
+    monkeypatch.setattr(shelf, "HELD_BYTES", 1)
+    monkeypatch.setattr(model, "_SHOWN_CONVERSATIONS", 50)
+    one, other = (
+        analysis.model.method.explain(shelf.gathered(read(given).corpus.batches(500)))
+        for given in (chats, chats[::-1])
+    )
+    drawn, every = one.tables["conversation_topics"], analysis.tables["conversation_topics"]
+    assert drawn.height == 50
+    assert "fair draw of 50 conversations" in one.notes[-1]
+    assert_frame_equal(drawn, other.tables["conversation_topics"], check_row_order=False)
+    same = every.join(drawn, on="conversation_id", how="semi")
+    assert_frame_equal(drawn, same, check_row_order=False)
 
 
 def test_the_tables_agree_with_each_other(analysis):

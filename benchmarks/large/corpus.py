@@ -126,7 +126,9 @@ class Reworder:
         )
 
 
-def generate(table: pl.DataFrame, count: int, seed: int) -> Iterator[pl.DataFrame]:
+def generate(
+    table: pl.DataFrame, count: int, seed: int, spliced: bool = True
+) -> Iterator[pl.DataFrame]:
     """Batches of conversations, a row each and in the order of their dates."""
     random = np.random.default_rng(seed)
     turns = table["turns"].explode().struct.unnest()
@@ -139,6 +141,7 @@ def generate(table: pl.DataFrame, count: int, seed: int) -> Iterator[pl.DataFram
         size = len(numbers)
         one = random.choice(len(table), size, p=table["chance"].to_numpy())
         two = random.integers(*(np.searchsorted(kinds, kinds[one], it) for it in ("left", "right")))
+        two = two if spliced else one
         # Two dialogs may raise their matters in a different order, so those swap only the closing.
         point = random.uniform(0.2, 0.8, size)
         head, skipped = (

@@ -34,7 +34,7 @@ class ReasonModel(Protocol):
 
     def label(self, corpus: Corpus) -> Labels: ...
 
-    def explain(self, corpus: Corpus) -> Explanation: ...
+    def explain(self, corpus: AnyCorpus) -> Explanation: ...
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         """Settings that JSON can hold, and arrays."""
@@ -63,3 +63,4 @@ class Method:
     fit: Callable[[Fitting], ReasonModel]
     load: Callable[[dict[str, Any], dict[str, NDArray[Any]], Encoder], ReasonModel]
     sample_conversations: int
+    pool_samples: int = 1  # it looks at no more of `whole` than this many samples, by `sample_rows`

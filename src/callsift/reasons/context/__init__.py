@@ -7,4 +7,6 @@ from callsift.reasons.context.fitting import fit
 from callsift.reasons.context.model import ContextModel
 from callsift.reasons.protocol import Method
 
-METHOD = Method(fit, lambda settings, arrays, _: ContextModel.from_parts(settings, arrays), 4_000)
+METHOD = Method(
+    fit, lambda settings, arrays, _: ContextModel.from_parts(settings, arrays), 4_000, 8
+)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from callsift.cluster.viterbi import best_paths
 from callsift.core.arrays import Flags, Floats, Ints, Sparse
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
 from callsift.reasons.protocol import Explanation
 from callsift.reasons.topics import tables
@@ -20,6 +20,7 @@ from callsift.reasons.topics.items import Items, TfIdf, by_conversation
 from callsift.reasons.topics.lda import Lda
 
 _BATCH_TURNS = 50_000
+_SHOWN_CONVERSATIONS = 100_000
 _SWITCH = -2.0  # the log odds of a change of topic between two turns
 _NEVER = -1e9
 
@@ -68,10 +69,19 @@ class TopicModel:
         sure: NDArray[np.float64] = (pointing * related).sum(axis=1) / total
         return sure
 
-    def explain(self, corpus: Corpus) -> Explanation:
+    def explain(self, corpus: AnyCorpus) -> Explanation:
         def mixtures(batch: Corpus) -> Floats:
             return self.lda.mixtures(self._bags(batch, self.items.count(batch.turns)))
 
+        notes = self.notes
+        if len(corpus) > _SHOWN_CONVERSATIONS:
+            lots = corpus.conversations.select("id", key=corpus.keys).with_row_index("row")
+            rows = lots.bottom_k(_SHOWN_CONVERSATIONS, by=["key", "id"])["row"].sort()
+            corpus = corpus.take(rows.cast(pl.Int64).to_numpy())
+            notes += (
+                f"conversation_topics.csv has a fair draw of {len(corpus):,} conversations. "
+                "assignments.csv has the reasons of all.",
+            )
         every = np.concatenate([mixtures(batch) for batch in corpus.batches(_BATCH_TURNS)])
         ids = corpus.conversations.select(conversation_id="id")
         key_items = tables.key_items(self.items, self.lda)
@@ -82,9 +92,9 @@ class TopicModel:
             "topic_items": tables.matrix(tables.catalogue(self.items), self.lda.chances),
         }
         if self.items.clusters is None:
-            return Explanation(shown, notes=self.notes)
+            return Explanation(shown, notes=notes)
         own = tables.key_utterances(key_items, len(self.themes))
-        return Explanation(shown | {"clusters": self.items.clusters}, own, self.notes)
+        return Explanation(shown | {"clusters": self.items.clusters}, own, notes)
 
     def to_parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         settings, arrays = self.items.to_parts()
