@@ -44,7 +44,8 @@ def mixed(count=40):
 
 
 def ranked(dialogs, costing=None, **options):
-    return with_automation(tables_of(dialogs, **costing or {}), AutomationOptions(**options)).extra
+    tables = tables_of(dialogs, **costing or {})
+    return with_automation(tables, tables.cases(100), AutomationOptions(**options)).extra
 
 
 def first(dialogs, column, **options):

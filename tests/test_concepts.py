@@ -232,21 +232,20 @@ def test_the_requests_of_an_analysis(make_chats, tmp_path):
 def test_concepts_inside_reasons():
     asked = {"I want to book a table.": 6, "What is the entrance fee?": 3, "Thanks, bye": 1}
     rows = [
-        (f"{text}{number}", speaker, said, "r1")
-        for text, count in asked.items()
-        for number in range(count)
+        (case, case, speaker, said, "r1")
+        for case, text in enumerate(text for text, count in asked.items() for _ in range(count))
         for speaker, said in (("customer", text), ("agent", "Can I take your loyalty card?"))
     ]
-    turns = pl.DataFrame(rows, ["conversation_id", "speaker", "text", "reason_id"], orient="row")
+    turns = pl.DataFrame(rows, ["case", "draw", "speaker", "text", "reason_id"], orient="row")
+    sizes = pl.DataFrame({"reason_id": ["r1"], "conversations": [50]})
     words = open_encoder("words")
-    table = reason_concepts(turns, words)
+    table = reason_concepts(turns, sizes, words)
     assert table.rows() == [
-        ("r1", "r1.1", "Book table", 6, 0.6, "I want to book a table."),
-        ("r1", "r1.2", "Entrance fee", 3, 0.3, "What is the entrance fee?"),
+        ("r1", "r1.1", "Book table", 30, 0.6, "I want to book a table."),
+        ("r1", "r1.2", "Entrance fee", 15, 0.3, "What is the entrance fee?"),
     ]
-    assert reason_concepts(turns.reverse(), words).equals(table)
     for nothing in turns.clear(), turns.filter(speaker="agent"), turns.tail(2), turns.head(1):
-        assert reason_concepts(nothing, words).schema == table.schema
+        assert reason_concepts(nothing, sizes, words).schema == table.schema
 
 
 def test_a_file_named_after_a_customer_is_not_named_in_the_result(tmp_path):

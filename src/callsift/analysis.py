@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import os
+import weakref
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from callsift.concept import reason_concepts
+from callsift.concept import cases_for_concepts, reason_concepts
+from callsift.core.checkpoints import Checkpoints
 from callsift.core.fields import column_for
 from callsift.core.progress import Progress, quiet
-from callsift.insight import Tables, build_tables, trends, with_automation
+from callsift.insight import Tables, build_tables, cases_wanted, trends, with_automation
 from callsift.insight.codes import codes_table
 from callsift.model import Model
 from callsift.report import RunInfo, notebook_frame, render_page, render_workbook
@@ -30,6 +33,7 @@ from callsift.store import (
     write_folder,
 )
 from callsift.store.edits import Edits
+from callsift.store.folder import Content
 
 _MOST_CODES = 2_000  # more are free text
 
@@ -38,21 +42,36 @@ class Analysis:
     """Why customers contacted support. In a notebook it shows as the report."""
 
     def __init__(
-        self, model: Model, state: State, progress: Progress = quiet, replaces: Edits = ()
+        self,
+        model: Model,
+        state: State,
+        progress: Progress = quiet,
+        replaces: Edits = (),
+        *,
+        cases: Cases | None = None,
+        checkpoints: Checkpoints | None = None,
     ) -> None:
-        """`replaces` are edits that were undone, and so may be lost from a folder."""
+        """`replaces` are edits that were undone, and so may be lost from a folder.
+
+        `cases` are the state's after the model's steps, where they are at hand. `checkpoints` last
+        until this is saved or dropped.
+        """
         self.model, self.state, self._replaces = model, state, replaces
         method, encoder, seed, masked = (
             model.options[name] for name in ("method", "encoder", "seed", "mask")
         )
         self.info = RunInfo(model.source, method, encoder, seed, masked, model.notes)
         progress("Working out the figures")
-        tables = tables_of(model, model.revised(state.corpus, state.fitted))
+        tables = tables_of(model, cases or model.revised(state.corpus, state.fitted))
+        drawn = tables.cases(max(cases_wanted(tables), cases_for_concepts(tables.reasons.height)))
         with ThreadPoolExecutor(1) as pool:
-            concepts = pool.submit(reason_concepts, tables.turns, model.encoder.any())
-            tables = with_automation(tables, model.automation)
+            own = drawn.filter("own")
+            concepts = pool.submit(reason_concepts, own, tables.reasons, model.encoder.any())
+            tables = with_automation(tables, drawn, model.automation)
         extra = {**tables.extra, "reason_concepts": concepts.result(), **state.method_tables}
         self._tables = replace(tables, extra=extra | _comparisons(model, state, tables))
+        self._checkpoints = checkpoints
+        self._dropped = weakref.finalize(self, checkpoints.discard) if checkpoints else None
 
     @property
     def reasons(self) -> pl.DataFrame:
@@ -69,10 +88,10 @@ class Analysis:
         """A row for each conversation: its reasons by name, minutes, date and metadata."""
         return self._tables.conversations
 
-    @property
+    @cached_property
     def turns(self) -> pl.DataFrame:
-        """The masked turns with their times and reasons."""
-        return self._tables.turns
+        """The masked turns with their times and reasons. Only this brings them all into memory."""
+        return pl.concat(self._tables.turns.batches())
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:
@@ -89,18 +108,22 @@ class Analysis:
 
         With `shared`, files of your own in an earlier result stay, where they would stop the save.
         """
+        # A save that fails leaves the checkpoints for the next try.
+        if self._dropped:
+            self._dropped.detach()
         check_edits_survive(directory, [*self.model.edits, *self._replaces])
-        with ThreadPoolExecutor(1) as pool:
-            # Polars compresses the turns on another core while Python fills the reports.
-            tables = pool.submit(lambda: table_files(self._tables) | state_files(self.state))
-            files = {
-                "report.html": render_page(self._tables, self.info).encode(),
-                "report.xlsx": render_workbook(self._tables, self.info),
-                **model_files(self.model.to_parts()),
-                **edit_files(self.model.edits),
-                **tables.result(),
-            }
-        return write_folder(directory, files, shared=shared)
+        files: dict[str, Content] = {
+            "report.html": lambda file: file.write(render_page(self._tables, self.info).encode()),
+            **table_files(self._tables),
+            "report.xlsx": lambda file: file.write(render_workbook(self._tables, self.info)),
+            **state_files(self.state),
+            **model_files(self.model.to_parts()),
+            **edit_files(self.model.edits),
+        }
+        folder = write_folder(directory, files, shared=shared)
+        if self._checkpoints:
+            self._checkpoints.discard()
+        return folder
 
     def _repr_html_(self) -> str:
         page = render_page(self._tables, self.info)

@@ -3,9 +3,9 @@
 from importlib import import_module
 
 from callsift.concept.protocol import Method
-from callsift.concept.within_reasons import reason_concepts
+from callsift.concept.within_reasons import cases_for_concepts, reason_concepts
 
-__all__ = ["method_named", "reason_concepts"]
+__all__ = ["cases_for_concepts", "method_named", "reason_concepts"]
 
 
 def method_named(name: str) -> Method:

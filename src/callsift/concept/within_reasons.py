@@ -36,13 +36,18 @@ class _Concept:
     sentences: set[int]
 
 
-def reason_concepts(turns: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
-    """Each reason's concepts, commonest first, from the turns of an analysis.
+def cases_for_concepts(reasons: int) -> int:
+    """How many of each reason are looked at."""
+    return max(_FEWEST_CASES, _CASES // max(reasons, 1))
+
+
+def reason_concepts(cases: pl.DataFrame, sizes: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
+    """Each reason's concepts, commonest first, from its cases' turns and its `conversations`.
 
     `share` is of the reason's conversations, which can ask for several things or for none of them.
     In a large reason, it and `conversations` are estimates from a sample.
     """
-    sample, reasons = _sample(turns)
+    sample, reasons = _sample(cases, sizes)
     asked = requests(sample).with_columns(
         speaker=pl.lit("customer"), conversation="conversation_id"
     )
@@ -54,9 +59,9 @@ def reason_concepts(turns: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
     options = candidates(salience(uses, openings.sentences), _CANDIDATES).join(
         uses.group_by("reason", "key").agg("sentence"), on=["reason", "key"], maintain_order="left"
     )
-    cases, texts = (openings.sentences[name].to_list() for name in ("case", "text"))
+    said_in, texts = (openings.sentences[name].to_list() for name in ("case", "text"))
     found = {
-        reason: list(_distinct(own, cases, reasons["sampled"][reason]))
+        reason: list(_distinct(own, said_in, reasons["sampled"][reason]))
         for (reason,), own in options.group_by("reason", maintain_order=True)
     }
     # Reasons are largest first, so those are the ones whose synonyms are joined.
@@ -64,12 +69,13 @@ def reason_concepts(turns: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
     vectors = dict(zip(names, encoder.encode(names) if names else (), strict=True))
     rows = []
     for reason, concepts in found.items():
-        reason_id, sampled, total, size = reasons.row(reason)
+        reason_id, sampled, size = reasons.row(reason)
         sized = [
-            (len({cases[at] for at in each.sentences}), each) for each in _joined(concepts, vectors)
+            (len({said_in[at] for at in each.sentences}), each)
+            for each in _joined(concepts, vectors)
         ]
         for number, (count, concept) in enumerate(sorted(sized, key=lambda it: -it[0]), 1):
-            count = round(count * total / sampled)
+            count = round(count * size / sampled)
             examples = _examples(concept, texts)
             rows.append(
                 (reason_id, f"{reason_id}.{number}", concept.name, count, count / size, examples)
@@ -79,25 +85,17 @@ def reason_concepts(turns: pl.DataFrame, encoder: Encoder) -> pl.DataFrame:
     return table.with_columns(pl.col("share").round(4), name=pl.Series(names, dtype=pl.String))
 
 
-def _sample(turns: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The first turns of some cases of each reason, chosen by content, and the reasons' sizes."""
-    sizes = turns.group_by("reason_id").agg(size=pl.col("conversation_id").n_unique())
-    cases = (
-        customer_turns(turns)
-        .group_by("reason_id", "conversation_id")
-        .agg(pl.col("text").head(_TURNS))
-        .sort(pl.col("text").hash(), "reason_id")
-    )
-    most = max(_FEWEST_CASES, _CASES // max(sizes.height, 1))
+def _sample(cases: pl.DataFrame, sizes: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The first customer turns of the first cases, and each reason's `sampled` and true size."""
+    chosen = cases.filter(pl.col("draw") < cases_for_concepts(sizes.height))
     reasons = (
-        cases.group_by("reason_id")
-        .agg(sampled=pl.len().clip(upper_bound=most), total=pl.len())
-        .join(sizes, on="reason_id")
-        .sort("size", "reason_id", descending=[True, False])
+        chosen.group_by("reason_id")
+        .agg(sampled=pl.col("case").n_unique())
+        .join(sizes.select("reason_id", "conversations"), on="reason_id")
+        .sort("conversations", "reason_id", descending=[True, False])
     )
-    chosen = cases.filter(pl.int_range(pl.len()).over("reason_id") < most)
-    chosen = chosen.with_columns(conversation_id=pl.int_range(pl.len()))
-    return chosen.explode("text", empty_as_null=False), reasons
+    said = customer_turns(chosen.with_columns(conversation_id="case"))
+    return said.filter(pl.int_range(pl.len()).over("conversation_id") < _TURNS), reasons
 
 
 def _distinct(options: pl.DataFrame, cases: list[int], sampled: int) -> Iterator[_Concept]:

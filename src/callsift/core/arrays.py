@@ -60,6 +60,15 @@ def places_in_runs(groups: Ints) -> NDArray[np.int64]:
     return steps - np.maximum.accumulate(np.where(np.diff(groups, prepend=-2) != 0, steps, 0))
 
 
+def ranks_in_groups(groups: Ints, values: NDArray[Any]) -> NDArray[np.uint32]:
+    """Counts from 0 within each group, lowest value first."""
+    order = np.argsort(values, kind="stable")
+    order = order[np.argsort(groups[order], kind="stable")]
+    ranks = np.empty(len(order), np.uint32)
+    ranks[order] = places_in_runs(groups[order])
+    return ranks
+
+
 def renumbered(groups: Ints) -> NDArray[np.int64]:
     """The same grouping, numbered from 0 without gaps. -1 stays."""
     used = np.unique(groups[groups >= 0])

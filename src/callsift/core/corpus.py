@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from callsift.core.arrays import Ints
+from callsift.core.arrays import Ints, places_in_runs
 
 SPEAKER = pl.Enum(["customer", "agent", "bot"])
 
@@ -78,13 +78,21 @@ class AnyCorpus(ABC):
         result: Ints = np.arange(lengths.sum()) + np.repeat(shift, lengths)
         return result
 
-    def lots(self, seed: int) -> NDArray[np.uint64]:
-        """`keys`, in an order of the seed's own."""
-        if not seed:
-            return self.keys
-        mixed = (self.keys ^ np.uint64(seed)) * np.uint64(0x9E3779B97F4A7C15)
-        result: NDArray[np.uint64] = (mixed ^ (mixed >> 32)) * np.uint64(0xD6E8FEB86659FD93)
-        return result
+    def lots(self, seed: int, *unlike: pl.Series) -> NDArray[np.uint64]:
+        """A random number for each conversation, drawn by its content and the seed.
+
+        Copies of one text get a number each, in the order of what is `unlike` among them.
+        """
+        lots = self.keys.copy()
+        keys = pl.Series("key", lots)
+        if (copied := keys.is_duplicated()).any():
+            told = self.conversations.select("handle_seconds", "date", "id")
+            columns = [it.alias(f"by{at}") for at, it in enumerate([keys, *unlike, *told])]
+            copies = pl.DataFrame(columns).with_row_index("row").filter(copied)
+            rows = copies.sort(pl.exclude("row"))["row"].to_numpy()
+            place = places_in_runs(lots[rows].view(np.int64)).astype(np.uint64)
+            lots[rows] = np.where(place, _mixed(lots[rows] + _mixed(place)), lots[rows])
+        return _mixed(lots ^ np.uint64(seed)) if seed else lots
 
     def sample_rows(self, turns: int, seed: int) -> Ints:
         """Conversations of about `turns` turns in all, chosen and ordered by their content."""
@@ -161,3 +169,9 @@ class Corpus(AnyCorpus):
         cuts = np.flatnonzero(np.diff(self.offsets[:-1] // turns)) + 1
         for rows in np.split(np.arange(len(self)), cuts):
             yield self.take(rows) if len(cuts) else self
+
+
+def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    values = values * np.uint64(0x9E3779B97F4A7C15)
+    result: NDArray[np.uint64] = (values ^ (values >> 32)) * np.uint64(0xD6E8FEB86659FD93)
+    return result

@@ -37,9 +37,8 @@ class Shelf:
 
     def put(self, frame: pl.DataFrame) -> Shelved:
         """Returns the function that brings the frame back."""
-        packed = io.BytesIO()
-        frame.write_ipc(packed, compression="lz4", compat_level=pl.CompatLevel.oldest())
-        content, size = packed.getbuffer(), packed.tell()
+        content = memoryview(packed(frame))
+        size = len(content)
         with self._lock, _explained():
             start = self._file.seek(0, io.SEEK_END)
             while content:
@@ -49,8 +48,8 @@ class Shelf:
     def _get(self, start: int, size: int) -> pl.DataFrame:
         with self._lock:
             self._file.seek(start)
-            packed = self._file.read(size)
-        return pl.read_ipc(packed)
+            content = self._file.read(size)
+        return pl.read_ipc(content)
 
 
 @dataclass(frozen=True)
@@ -148,6 +147,13 @@ def joined(batches: Sequence[Corpus]) -> Corpus:
         _stacked(turns),
         _stacked([batch.metadata for batch in batches]),
     )
+
+
+def packed(frame: pl.DataFrame) -> bytes:
+    """The oldest layout holds only the text in use, where the newest takes whole buffers along."""
+    content = io.BytesIO()
+    frame.write_ipc(content, compression="lz4", compat_level=pl.CompatLevel.oldest())
+    return content.getvalue()
 
 
 def _stacked(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """What the labels add up to: sizes, handle time, cost and what to automate."""
 
+from callsift.insight.automation.cases import cases_wanted
 from callsift.insight.automation.factors import FACTORS
 from callsift.insight.automation.ranking import with_automation
 from callsift.insight.rates import check_rates
@@ -10,6 +11,7 @@ __all__ = [
     "FACTORS",
     "Tables",
     "build_tables",
+    "cases_wanted",
     "check_rates",
     "theme_table",
     "totals",

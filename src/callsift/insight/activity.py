@@ -1,9 +1,12 @@
 """What the turns say of an agent's work: which are part of it, their words and their times."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
+from callsift.core.threads import in_order
 
 PUT_ASIDE_SECONDS = 3600
 WORK = ("agent_turns", "agent_words", "customer_turns", "customer_words")
@@ -11,12 +14,13 @@ WORK = ("agent_turns", "agent_words", "customer_turns", "customer_words")
 # a minute and speech at about 150; each turn adds time to think and look things up.
 TYPED_PACE = (10.0, 1.5, 10.0, 1.0)
 SPOKEN_PACE = (3.0, 0.45, 1.0, 0.45)
-_BATCH_TURNS = 500_000
+_BATCH_TURNS = 200_000
 
 
-def activity(corpus: Corpus, idle_seconds: float) -> pl.DataFrame:
+def activity(corpus: AnyCorpus, idle_seconds: float) -> pl.DataFrame:
     """For each conversation: `WORK`, `with_bot`, and `active_seconds` where its times tell."""
-    return pl.concat(_activity(batch, idle_seconds) for batch in corpus.batches(_BATCH_TURNS))
+    work = partial(_activity, idle_seconds=idle_seconds)
+    return pl.concat(in_order(work, corpus.batches(_BATCH_TURNS), 2), rechunk=True)
 
 
 def work_of_turns() -> list[pl.Expr]:

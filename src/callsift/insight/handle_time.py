@@ -2,7 +2,7 @@
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.core.fields import column_for
 from callsift.insight.activity import activity
 from callsift.insight.estimate import estimates
@@ -17,7 +17,7 @@ _CHANNELS = {
 _WORKING_DAY = 8 * 3600
 
 
-def handle_time(corpus: Corpus, options: CostOptions) -> pl.DataFrame:
+def handle_time(corpus: AnyCorpus, options: CostOptions) -> pl.DataFrame:
     """For each conversation: `minutes`, their `source` and `doubt`, `medium` and `with_bot`."""
     given = pl.col("given_seconds")
     table = activity(corpus, 60 * options.idle_minutes).with_columns(
@@ -72,7 +72,7 @@ def time_notes(times: pl.DataFrame, options: CostOptions) -> list[str]:
     return notes
 
 
-def _medium(corpus: Corpus, options: CostOptions) -> pl.Expr:
+def _medium(corpus: AnyCorpus, options: CostOptions) -> pl.Expr:
     column = column_for("channel", corpus.metadata.columns)
     if column is None:
         return pl.lit(options.medium)

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.core.fields import column_for
 from callsift.options.costing import RATED, CostOptions
@@ -24,7 +24,7 @@ def updated_costing(stored: CostOptions, given: Mapping[str, Any]) -> CostOption
     return CostOptions.among({**asdict(stored), **given, **joined})
 
 
-def check_rates(corpus: Corpus, options: CostOptions, new: CostOptions | None = None) -> None:
+def check_rates(corpus: AnyCorpus, options: CostOptions, new: CostOptions | None = None) -> None:
     """Refuses, before a long run, a rate that matches nothing or a conversation without one.
 
     If some of the options were stored, only the rates of the `new` ones must match.
@@ -34,7 +34,7 @@ def check_rates(corpus: Corpus, options: CostOptions, new: CostOptions | None = 
     hourly_rates(corpus, options)
 
 
-def unused_rates(corpus: Corpus, options: CostOptions) -> list[str]:
+def unused_rates(corpus: AnyCorpus, options: CostOptions) -> list[str]:
     notes = []
     for field in RATED:
         rates, column = options.rates(field), column_for(field, corpus.metadata.columns)
@@ -51,7 +51,7 @@ def unused_rates(corpus: Corpus, options: CostOptions) -> list[str]:
     return notes
 
 
-def hourly_rates(corpus: Corpus, options: CostOptions) -> pl.Series:
+def hourly_rates(corpus: AnyCorpus, options: CostOptions) -> pl.Series:
     """The queue's rate, else the channel's, else the overall one. All null if there is no rate."""
     hourly = pl.repeat(None, len(corpus), dtype=pl.Float64, eager=True)
     rated = [field for field in RATED if options.rates(field)]

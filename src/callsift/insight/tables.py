@@ -5,15 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Ints
-from callsift.core.corpus import Corpus
+from callsift.core.arrays import ranks_in_groups
+from callsift.core.corpus import AnyCorpus
 from callsift.core.result import OTHER_ID, Labels, Reason
 from callsift.insight.explain import explain_costing
 from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, figures
 from callsift.insight.handle_time import handle_time, time_notes
 from callsift.insight.rates import hourly_rates, unused_rates
+from callsift.insight.turns import LabelledTurns
 from callsift.options.costing import CostOptions
 
 _LAST_OWN_COLUMN = "given_seconds"
@@ -24,15 +26,13 @@ class Tables:
     """The tables that docs/results.md describes, and notes on what building them changed.
 
     `parts` is `assignments` with row numbers for ids, and with what `figures` needs.
-    `offsets` says where each conversation's turns begin, as in a corpus.
     """
 
     reasons: pl.DataFrame
     assignments: pl.DataFrame
     conversations: pl.DataFrame
-    turns: pl.DataFrame
+    turns: LabelledTurns
     parts: pl.DataFrame
-    offsets: Ints
     costing: CostOptions
     notes: tuple[str, ...]
     explanations: tuple[tuple[str, str], ...]  # a title, and how that figure was made
@@ -44,9 +44,29 @@ class Tables:
         columns = self.conversations.columns
         return columns[columns.index(_LAST_OWN_COLUMN) + 1 :]
 
+    def cases(self, most: int) -> pl.DataFrame:
+        """The turns of up to so many cases of each reason, drawn by content alone.
+
+        A case is a conversation's part in one reason. `own` says which turns are in it, and `draw`
+        numbers the cases of each reason.
+        """
+        lots = self.turns.corpus.lots(0, self.conversations["handle_minutes"])
+        parts = self.parts.select("conversation", "minutes", wanted="reason_id")
+        reasons = parts["wanted"].cast(pl.Enum(self.turns.reason_ids)).to_physical().to_numpy()
+        draws = ranks_in_groups(reasons, lots[parts["conversation"]])
+        chosen = (
+            parts.with_columns(draw=draws)
+            .filter(pl.col("draw") < most, pl.col("wanted") != OTHER_ID)
+            .sort("wanted", "draw")
+        )
+        turns = self.turns.take(chosen["conversation"].to_numpy().astype(np.int64))
+        told = chosen[turns["place"]]
+        own = turns["reason_id"] == told["wanted"]
+        return turns.rename({"place": "case"}).with_columns(*told["minutes", "draw"], own=own)
+
 
 def build_tables(
-    corpus: Corpus, labels: Labels, reasons: Sequence[Reason], costing: CostOptions
+    corpus: AnyCorpus, labels: Labels, reasons: Sequence[Reason], costing: CostOptions
 ) -> Tables:
     catalogue, ids = _catalogue(reasons), corpus.conversations["id"]
     times = handle_time(corpus, costing)
@@ -77,16 +97,8 @@ def build_tables(
             "conversation_id", "reason_id", pl.col("share").round(SHARE_DECIMALS)
         ),
         conversations=conversations.hstack(corpus.metadata.rename(renamed).get_columns()),
-        turns=corpus.turns.select(
-            ids.gather(corpus.turns["conversation"]).alias("conversation_id"),
-            pl.col("speaker").cast(pl.String),
-            "text",
-            "start",
-            "end",
-            catalogue["reason_id"].gather(labels.turn_reasons),
-        ),
+        turns=LabelledTurns(corpus, labels.turn_reasons, catalogue["reason_id"]),
         parts=parts.drop("group"),
-        offsets=corpus.offsets,
         costing=costing,
         notes=(
             *(f"The column {old!r} is kept as {new!r}." for old, new in renamed.items()),

@@ -2,20 +2,28 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
+import safetensors.numpy
+from numpy.typing import NDArray
 
 from callsift.analysis import Analysis
-from callsift.core.corpus import Corpus
+from callsift.core.arrays import Ints, ranks_in_groups
+from callsift.core.checkpoints import Checkpoints
+from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
+from callsift.core.result import OTHER, Labels
 from callsift.describe import describe_reasons
 from callsift.encode import LateEncoder, encoder_name
+from callsift.encode.default import choose_encoder
 from callsift.insight import check_rates
-from callsift.labelling import label, mask, mask_texts
+from callsift.labelling import Run, label, mask, mask_texts
 from callsift.model import Model
 from callsift.options.analysis import ReasonOptions, RunOptions
 from callsift.options.automation import AutomationOptions
@@ -23,12 +31,15 @@ from callsift.options.costing import CostOptions
 from callsift.options.topics import TopicOptions
 from callsift.privacy import Masker
 from callsift.read import Reading
-from callsift.reasons import METHODS, Fitting
+from callsift.reasons import METHODS, Fitting, ReasonModel
 from callsift.revise.revision import Ids
 from callsift.store import State
+from callsift.store.model import array_bytes
+from callsift.text.language import conversation_languages, shares_of
 
 _SAMPLE_TURNS = 40_000
 _SAMPLE_BYTES = 16_000_000
+_NAMED_CASES = 150
 _FEW_CONVERSATIONS = 200
 
 
@@ -47,18 +58,17 @@ class Settings:
 
 def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     corpus, wanted, seed = reading.corpus, settings.finding.reasons, settings.run.seed
-    if corpus.turns.is_empty():
+    if not corpus.turn_count:
         raise CallsiftError(
             f"{reading.source} has no turns with text. Check the export, or name the column "
             "that holds the messages with --text-column."
         )
     check_rates(corpus, settings.costing)
-    encoder = LateEncoder(settings.encoder, progress, device=settings.device)
-    masker = None
+    masker, run = None, Run.over(corpus, progress)
     if settings.run.mask:
         progress("Masking personal details")
         masker = Masker.fit(corpus)
-        corpus = mask(masker, corpus)
+        corpus = mask(masker, corpus, run)
     start = None
     if settings.start_from is not None:
         from callsift.revise.start_list import read_start
@@ -67,11 +77,20 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     method = METHODS[settings.finding.method]
     rows = corpus.sample_rows(sample_turns(corpus, method.sample_conversations), seed)
     sample = corpus.take(rows)
-    job = Fitting(sample, encoder.opened, wanted, seed, settings.topics, progress, corpus)
-    fitted = method.fit(job)
+    languages = conversation_languages(sample)
+    choice, language_notes = choose_encoder(settings.encoder, shares_of(languages))
+    encoder = LateEncoder(choice, progress, device=settings.device)
+    job = Fitting(
+        sample, encoder.opened, wanted, seed, settings.topics, progress, corpus, languages
+    )
+    # A model's words are unmasked if the turns are, and those are kept only in the result.
+    fitted = _fitted(settings.finding.method, job, run.checkpoints if masker else None)
     progress("Labelling every conversation")
-    labels = label(fitted, corpus)
+    labels = label(fitted, corpus, run)
     progress("Naming the reasons")
+    if len(rows) < len(corpus):
+        rows = _with_each_reason(rows, labels, corpus.lots(seed))
+        sample = corpus.take(rows)
     sample_reasons = labels.turn_reasons[corpus.turn_rows(rows)]
     found = describe_reasons(sample.turns, sample_reasons, fitted.themes, encoder)
     explained = fitted.explain(corpus)
@@ -79,8 +98,13 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
         found[at] = replace(found[at], key_utterances=own)
 
     options = asdict(settings.finding) | asdict(settings.run)
-    options |= {"encoder": encoder_name(settings.encoder), "codes": start.column if start else None}
-    notes = [*reading.notes, *explained.notes, *_notes(len(corpus), len(found), wanted)]
+    options |= {
+        "encoder": encoder_name(choice),
+        "languages": list(shares_of(languages)),
+        "codes": start.column if start else None,
+    }
+    notes = [*reading.notes, *language_notes, *explained.notes]
+    notes += _notes(len(corpus), len(found), wanted)
     model = Model(
         options,
         masker,
@@ -109,14 +133,39 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
         notes += start_from(revision, start)
         model = replace(model, steps=revision.steps)
     model = model.about(reading.source, notes)
-    return Analysis(model, State(corpus, labels, model.with_lasting_ids(explained)), progress)
+    state = State(corpus, labels, model.with_lasting_ids(explained))
+    return Analysis(model, state, progress, checkpoints=run.checkpoints)
 
 
-def sample_turns(corpus: Corpus, conversations: int) -> int:
+def _fitted(name: str, job: Fitting, checkpoints: Checkpoints | None) -> ReasonModel:
+    method = METHODS[name]
+    if checkpoints is None or job.whole is None:
+        return method.fit(job)
+
+    def frames() -> list[pl.DataFrame]:
+        settings, arrays = method.fit(job).to_parts()
+        return [pl.DataFrame({"settings": [json.dumps(settings)], "arrays": [array_bytes(arrays)]})]
+
+    asked = repr((name, job.reasons, job.seed, job.options)).encode()
+    encoder = job.encoder.encode(["An encoder is known by its vector for this."]).tobytes()
+    (saved,) = checkpoints.kept([asked, encoder, np.sort(job.whole.keys).tobytes()], frames)
+    settings, arrays = saved.row(0)
+    return method.load(json.loads(settings), safetensors.numpy.load(arrays), job.encoder)
+
+
+def _with_each_reason(rows: Ints, labels: Labels, lots: NDArray[np.uint64]) -> Ints:
+    """The sample, and after it more of the reasons that it has too few of to name them well."""
+    owners, reasons = (labels.shares[name].to_numpy() for name in ("conversation", "reason"))
+    first = owners[(ranks_in_groups(reasons, lots[owners]) < _NAMED_CASES) & (reasons != OTHER)]
+    more = np.setdiff1d(first, rows)
+    return np.concatenate([rows, more[np.argsort(lots[more], kind="stable")]])
+
+
+def sample_turns(corpus: AnyCorpus, conversations: int) -> int:
     """Enough for that many conversations, unless they are very long."""
-    turns = corpus.turns.height
+    turns = corpus.turn_count
     wanted = max(_SAMPLE_TURNS, turns * conversations // len(corpus))
-    size = int(corpus.turns["text"].str.len_bytes().to_numpy().sum(dtype=np.int64))
+    size = int(corpus.sizes.sum())
     return max(min(wanted, turns * _SAMPLE_BYTES // size), 1)
 
 

@@ -27,7 +27,7 @@ def about(tables: Tables, info: RunInfo) -> list[tuple[str, str]]:
     facts = [
         ("Source", info.source),
         ("Conversations", f"{tables.conversations.height:,}"),
-        ("Turns", f"{tables.turns.height:,}"),
+        ("Turns", f"{tables.turns.corpus.turn_count:,}"),
         ("Personal data", masking),
         ("Method", info.method),
         ("Encoder", info.encoder),

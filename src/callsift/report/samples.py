@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from callsift.insight import Tables
@@ -11,6 +12,7 @@ from callsift.report.document import clipped
 
 SPOT_CHECK = 50
 SAMPLES_PER_REASON = 3
+_CANDIDATES = 2_000  # of a reason, among which copies are passed over
 _SPOT_CHECK_BYTES = 10_000  # of one conversation
 _SAMPLE_BYTES = 5_000
 _ALL_SAMPLES_BYTES = 700_000
@@ -19,66 +21,65 @@ _TURN_BYTES = 24  # its speaker, reason and punctuation
 
 def draw_conversations(tables: Tables, reason_ids: list[str], info: RunInfo) -> dict[str, Any]:
     """Both are drawn by a hash of the text, which ignores row order and flatters nothing."""
-    scripts = tables.turns.group_by("conversation_id").agg(
-        script=(pl.col("text").hash() // 2**24).sum(),
-        bytes=(pl.col("text").str.len_bytes() + _TURN_BYTES).sum(),
-    )
-    # Copies of one text are numbered, so that each has a chance of its own.
-    copy = pl.int_range(pl.len()).over("script")
-    ticket = pl.concat_str(pl.lit(str(info.seed)), "script", copy, separator=" ").hash()
-    deck = (
-        tables.conversations.select("conversation_id")
-        .join(scripts, on="conversation_id", how="left")
-        .fill_null(0)
-        .sort("conversation_id")
-        .with_columns(ticket=ticket)
-        .sort("ticket", maintain_order=True)
-    )
+    corpus = tables.turns.corpus
+    lots = corpus.lots(info.seed + 1)  # not the draw that the model was fitted on
+    spot_check = np.argsort(lots, kind="stable")[:SPOT_CHECK].tolist()
+    size = corpus.sizes + _TURN_BYTES * np.diff(corpus.offsets)
+    deck = pl.DataFrame({"draw": lots, "script": corpus.keys, "bytes": size})
     samples = _samples(tables, deck, reason_ids)
-    shown = _transcripts(tables, samples["conversation_id"].to_list(), _SAMPLE_BYTES, info.masked)
-    spot_check = deck["conversation_id"].head(SPOT_CHECK).to_list()
+    rows = [*spot_check, *samples["conversation"]]
+    room = [_SPOT_CHECK_BYTES] * len(spot_check) + [_SAMPLE_BYTES] * samples.height
+    shown = _transcripts(tables, rows, room, info.masked)
     return {
-        "spot_check": _transcripts(tables, spot_check, _SPOT_CHECK_BYTES, info.masked),
+        "spot_check": shown[: len(spot_check)],
         "samples": [
             {"reason_id": reason, **each}
-            for reason, each in zip(samples["reason_id"], shown, strict=True)
+            for reason, each in zip(samples["reason_id"], shown[len(spot_check) :], strict=True)
         ],
     }
 
 
 def _samples(tables: Tables, deck: pl.DataFrame, reason_ids: list[str]) -> pl.DataFrame:
     """Distinct conversations for each reason, preferring those that it leads and that fit whole."""
+    owners, places = tables.parts["conversation"], range(len(reason_ids))
+    rows = deck[owners].with_columns(
+        owners,
+        size=tables.parts["reason_id"].replace_strict(reason_ids, places, default=None),
+        further=owners.diff().eq_missing(0),
+        is_long=pl.col("bytes") > _SAMPLE_BYTES,
+    )
     return (
-        tables.assignments.with_columns(further=~pl.col("conversation_id").is_first_distinct())
-        .join(pl.Series("reason_id", reason_ids).to_frame().with_row_index("size"), on="reason_id")
-        .join(deck.with_row_index("draw"), on="conversation_id")
-        .sort("further", pl.col("bytes") > _SAMPLE_BYTES, "draw")
-        .unique(["reason_id", "script"], keep="first", maintain_order=True)
-        .with_columns(round=pl.int_range(pl.len()).over("reason_id"))
+        rows.drop_nulls("size")
+        .sort("further", "is_long", "draw")
+        .filter(pl.int_range(pl.len()).over("size") < _CANDIDATES)
+        .unique(["size", "script"], keep="first", maintain_order=True)
+        .with_columns(round=pl.int_range(pl.len()).over("size"))
         .filter(pl.col("round") < SAMPLES_PER_REASON)
         .sort("round", "size")
         .filter(pl.col("bytes").clip(upper_bound=_SAMPLE_BYTES).cum_sum() <= _ALL_SAMPLES_BYTES)
+        .with_columns(reason_id=pl.lit(pl.Series(reason_ids)).gather(pl.col("size")))
     )
 
 
 def _transcripts(
-    tables: Tables, ids: list[str], most_bytes: int, masked: bool
+    tables: Tables, rows: list[int], most_bytes: list[int], masked: bool
 ) -> list[dict[str, Any]]:
-    wanted = pl.col("conversation_id").is_in(ids)
-    fits = (pl.col("text").str.len_bytes() + _TURN_BYTES).cum_sum() <= most_bytes
+    used = (pl.col("text").str.len_bytes() + _TURN_BYTES).cum_sum().over("place")
     turns = (
-        tables.turns.filter(wanted)
-        .select("conversation_id", "speaker", clipped(pl.col("text"), 1000), "reason_id")
-        .with_columns(fits=fits.over("conversation_id"))
-        .rows_by_key("conversation_id")
+        tables.turns.take(np.array(rows, np.int64))
+        .select("place", "speaker", clipped(pl.col("text"), 1000), "reason_id")
+        .with_columns(used=used)
+        .rows_by_key("place")
     )
-    shares = tables.assignments.filter(wanted).rows_by_key("conversation_id")
+    ids = tables.conversations["conversation_id"].gather(rows).to_list()
+    shares = tables.assignments.filter(pl.col("conversation_id").is_in(ids))
+    by_id = shares.rows_by_key("conversation_id")
     return [
         {
             "id": (without_contacts(id_) if masked else id_)[:80],
-            "shares": shares[id_],
-            "turns": [turn[:-1] for turn in turns[id_] if turn[-1]],
-            "length": len(turns[id_]),
+            "shares": by_id[id_],
+            "turns": [turn[:-1] for turn in turns[place] if turn[-1] <= most_bytes[place]],
+            "length": len(turns[place]),
         }
-        for id_ in ids
+        for place, id_ in enumerate(ids)
     ]

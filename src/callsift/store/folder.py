@@ -3,11 +3,16 @@
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
+
+from filelock import FileLock
 
 from callsift.core.errors import CallsiftError
+from callsift.core.threads import in_parallel
 from callsift.store.manifest import (
     MANIFEST,
     WORK_PREFIX,
@@ -17,6 +22,10 @@ from callsift.store.manifest import (
     manifest_of,
 )
 
+Content = bytes | Callable[[BinaryIO], object]  # or what writes it, where it is large
+_LOCK = "lock"
+_FILES_AT_ONCE = 2
+
 
 def check_destination(path: str | os.PathLike[str]) -> None:
     """Raises the error that saving to `path` would, and leaves nothing behind."""
@@ -25,7 +34,7 @@ def check_destination(path: str | os.PathLike[str]) -> None:
 
 
 def write_folder(
-    path: str | os.PathLike[str], files: Mapping[str, bytes], *, shared: bool = False
+    path: str | os.PathLike[str], files: Mapping[str, Content], *, shared: bool = False
 ) -> Path:
     """Makes `path` hold these files, named by relative path, or leaves it as it was.
 
@@ -37,10 +46,10 @@ def write_folder(
         work = _work_folder(target, inside=bool(staying))
         moves: list[tuple[Path, Path]] = []
         try:
-            for name, content in {**files, MANIFEST: manifest_of(files)}.items():
-                file = work / "new" / name
-                file.parent.mkdir(parents=True, exist_ok=True)
-                file.write_bytes(content)
+            _clear_abandoned(work.parent)
+            with FileLock(work / _LOCK):
+                in_parallel(partial(_write, work / "new"), files.items(), _FILES_AT_ONCE)
+                (work / "new" / MANIFEST).write_bytes(manifest_of(work / "new", files))
             moves = _prepare_moves(work, target, staying)
             for source, destination in moves:
                 source.rename(destination)
@@ -53,6 +62,24 @@ def write_folder(
             raise
         shutil.rmtree(work, ignore_errors=True)
     return Path(path).expanduser()
+
+
+def _write(folder: Path, named: tuple[str, Content]) -> None:
+    path, content = folder / named[0], named[1]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("wb") as file:
+        content(file) if callable(content) else file.write(content)
+
+
+def _clear_abandoned(place: Path) -> None:
+    """Removes what a run had written when it was killed. A live run holds its lock."""
+    for work in place.glob(f"{WORK_PREFIX}*"):
+        with suppress(OSError):
+            if (work / "new").exists() and not (work / "new" / MANIFEST).exists():
+                with FileLock(work / _LOCK, blocking=False):
+                    is_abandoned = not (work / "new" / MANIFEST).exists()
+                if is_abandoned and not (work / "old").exists():
+                    shutil.rmtree(work)
 
 
 @contextmanager

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator
 from fnmatch import fnmatch
 from pathlib import Path
 
@@ -15,8 +15,8 @@ WORK_PREFIX = ".callsift-unfinished-"
 _LITTER = (".DS_Store", "._*", "Thumbs.db", "desktop.ini", ".directory", "~$*", ".~lock.*#")
 
 
-def manifest_of(files: Mapping[str, bytes]) -> bytes:
-    checksums = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+def manifest_of(folder: Path, names: Iterable[str]) -> bytes:
+    checksums = {name: _checksum(folder / name) for name in names}
     return json.dumps({"callsift_files": checksums}, indent=2, sort_keys=True).encode()
 
 
@@ -38,20 +38,24 @@ def bystanders(folder: Path, coming: Iterable[str]) -> list[Path]:
     return [path for path in entries(folder) if path.name.casefold() not in {*ours, MANIFEST}]
 
 
-def read_intact(folder: Path, name: str) -> bytes:
-    """A file of a result, as callsift wrote it."""
+def intact(folder: Path, name: str) -> Path:
+    """A file of a result, if it is as callsift wrote it."""
     try:
-        content = (folder / name).read_bytes()
+        checksum = _checksum(folder / name)
     except OSError as error:
         raise CallsiftError(
             f"Cannot read {folder / name}: {error.strerror}. Name a whole result folder."
         ) from error
-    if hashlib.sha256(content).hexdigest() != _read_checksums(folder).get(name):
+    if checksum != _read_checksums(folder).get(name):
         raise CallsiftError(
             f"{folder / name} is cut off or was altered after it was saved, or {MANIFEST} was. "
             "Copy the folder again, or repeat the analysis."
         )
-    return content
+    return folder / name
+
+
+def read_intact(folder: Path, name: str) -> bytes:
+    return intact(folder, name).read_bytes()
 
 
 def saved_names(folder: Path) -> list[str]:

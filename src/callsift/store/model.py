@@ -27,11 +27,13 @@ class ModelParts:
     arrays: dict[str, NDArray[Any]]
 
 
-def model_files(model: ModelParts) -> dict[str, bytes]:
+def array_bytes(arrays: dict[str, NDArray[Any]]) -> bytes:
     # safetensors copies raw memory, which would scramble a transposed or strided array.
-    arrays = safetensors.numpy.save(
-        {name: np.asarray(array, order="C") for name, array in model.arrays.items()}
-    )
+    return safetensors.numpy.save({name: np.asarray(it, order="C") for name, it in arrays.items()})
+
+
+def model_files(model: ModelParts) -> dict[str, bytes]:
+    arrays = array_bytes(model.arrays)
     checksum = _checksum(model.settings, arrays)
     header = {"format": FORMAT, "checksum": checksum, "settings": model.settings}
     return {f"model/{_SETTINGS}": json.dumps(header).encode(), f"model/{_ARRAYS}": arrays}

@@ -1,19 +1,22 @@
 """What a result's outputs are made from, kept without loss so that an edit can make them again."""
 
-import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import CONVERSATION_SCHEMA, TURN_SCHEMA, Corpus
+from callsift.core.corpus import CONVERSATION_SCHEMA, TURN_SCHEMA, AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
-from callsift.store.manifest import read_intact, saved_names
+from callsift.core.shelf import gathered
+from callsift.store.folder import Content
+from callsift.store.manifest import intact, read_intact, saved_names
+from callsift.store.parquet import ROW_GROUP, write_frame
 from callsift.store.spreadsheet_csv import read_text_columns
-from callsift.store.tables import parquet_bytes
 from callsift.text.tokens import positions
 
 _FOLDER, _METHOD = "state/", "method-"
@@ -22,13 +25,13 @@ _FORMAT_1_COLUMNS = 8  # of conversations.csv, before the metadata
 
 @dataclass(frozen=True)
 class State:
-    corpus: Corpus  # masked
+    corpus: AnyCorpus  # masked
     fitted: Labels  # the method's own, before any edit
     method_tables: Mapping[str, pl.DataFrame] = field(default_factory=dict)
     earlier: pl.DataFrame | None = None  # the period that this one is compared with
 
 
-def state_files(state: State) -> dict[str, bytes]:
+def state_files(state: State) -> dict[str, Content]:
     """The turns are not among them, as turns.parquet has those."""
     frames = {
         "conversations": state.corpus.conversations.with_columns(
@@ -41,7 +44,7 @@ def state_files(state: State) -> dict[str, bytes]:
         **{_METHOD + name: table for name, table in state.method_tables.items()},
     }
     return {
-        f"{_FOLDER}{name}.parquet": parquet_bytes(frame)
+        f"{_FOLDER}{name}.parquet": partial(write_frame, frame)
         for name, frame in frames.items()
         if frame is not None
     }
@@ -54,19 +57,15 @@ def has_state(directory: str | os.PathLike[str]) -> bool:
 
 def load_state(directory: str | os.PathLike[str]) -> State:
     folder = Path(directory).expanduser()
-    turns = pl.read_parquet(io.BytesIO(read_intact(folder, "turns.parquet")))
+    turns = pl.scan_parquet(intact(folder, "turns.parquet"), glob=False)
     frames = {
-        Path(name).stem: pl.read_parquet(io.BytesIO(read_intact(folder, name)))
+        Path(name).stem: pl.read_parquet(read_intact(folder, name))
         for name in saved_names(folder)
         if name.startswith(_FOLDER)
     } or _frames_of_format_1(folder, turns)
     conversations = frames["conversations"]
-    owners = positions(turns["conversation_id"], conversations["id"])
-    corpus = Corpus(
-        conversations.select(CONVERSATION_SCHEMA.names()),
-        turns.with_columns(conversation=owners).select(TURN_SCHEMA.names()).cast(TURN_SCHEMA),
-        frames.get("metadata", pl.DataFrame()),
-    )
+    described = conversations.select(CONVERSATION_SCHEMA.names())
+    corpus = gathered(_batches(turns, described, frames.get("metadata", pl.DataFrame())))
     turn_reasons, confidence = frames["turns"]["reason"], conversations["confidence"]
     return State(
         corpus,
@@ -76,7 +75,26 @@ def load_state(directory: str | os.PathLike[str]) -> State:
     )
 
 
-def _frames_of_format_1(folder: Path, turns: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def _batches(
+    turns: pl.LazyFrame, conversations: pl.DataFrame, metadata: pl.DataFrame
+) -> Iterator[Corpus]:
+    """The file has the turns in the order of their conversations."""
+    runs = turns.select(pl.col("conversation_id").rle()).collect(engine="streaming").to_series()
+    lengths = np.zeros(conversations.height, np.int64)
+    lengths[positions(runs.struct["value"], conversations["id"])] = runs.struct["len"]
+    starts = np.cumsum(lengths) - lengths
+    cuts = np.flatnonzero(np.diff(starts // (2 * ROW_GROUP))) + 1
+    for first, end in pairwise([0, *cuts.tolist(), len(lengths)]):
+        owners = np.repeat(np.arange(end - first, dtype=np.uint32), lengths[first:end])
+        own = turns.slice(int(starts[first]), len(owners)).select(TURN_SCHEMA.names()[1:]).collect()
+        yield Corpus(
+            conversations[first:end],
+            own.select(pl.Series("conversation", owners), pl.all()).cast(TURN_SCHEMA),
+            metadata[first:end] if metadata.width else metadata,
+        )
+
+
+def _frames_of_format_1(folder: Path, turns: pl.LazyFrame) -> dict[str, pl.DataFrame]:
     """Format 1 had no edits, so its tables hold the method's own labels, with r1 in first place."""
     listed, assigned = (
         read_text_columns(read_intact(folder, f"{name}.csv"))
@@ -95,5 +113,5 @@ def _frames_of_format_1(folder: Path, turns: pl.DataFrame) -> dict[str, pl.DataF
         "shares": assigned.select(
             conversation=owners, reason=reason, share=pl.col("share").cast(pl.Float64)
         ),
-        "turns": turns.select(reason=reason),
+        "turns": turns.select(reason=reason).collect(),
     }

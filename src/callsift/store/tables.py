@@ -1,14 +1,16 @@
 """The tables of a result as files."""
 
-import io
 import os
+from functools import partial
 from pathlib import Path
 
 import polars as pl
 
 from callsift.core.errors import CallsiftError
-from callsift.insight import Tables
-from callsift.store.spreadsheet_csv import csv_bytes, read_text_columns
+from callsift.insight import Tables, turns
+from callsift.store.folder import Content
+from callsift.store.parquet import write_parquet
+from callsift.store.spreadsheet_csv import read_text_columns, write_csv
 
 _ASSIGNMENTS = pl.Schema({"conversation_id": str, "reason_id": str, "share": float})
 _REASONS = pl.Schema(
@@ -18,20 +20,12 @@ _REASONS = pl.Schema(
 )
 
 
-def table_files(tables: Tables) -> dict[str, bytes]:
+def table_files(tables: Tables) -> dict[str, Content]:
+    named = {name: getattr(tables, name) for name in ("reasons", "assignments", "conversations")}
     return {
-        "reasons.csv": csv_bytes(tables.reasons),
-        "assignments.csv": csv_bytes(tables.assignments),
-        "conversations.csv": csv_bytes(tables.conversations),
-        "turns.parquet": parquet_bytes(tables.turns),
-        **{f"{name}.csv": csv_bytes(table) for name, table in tables.extra.items()},
+        "turns.parquet": partial(write_parquet, tables.turns.batches, turns.SCHEMA),
+        **{f"{name}.csv": partial(write_csv, it) for name, it in {**named, **tables.extra}.items()},
     }
-
-
-def parquet_bytes(table: pl.DataFrame) -> bytes:
-    content = io.BytesIO()
-    table.write_parquet(content, compression_level=1, statistics=False)
-    return content.getvalue()
 
 
 def load_tables(directory: str | os.PathLike[str]) -> tuple[pl.DataFrame, pl.DataFrame]:

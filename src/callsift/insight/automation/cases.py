@@ -3,8 +3,6 @@
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Ints, places_in_runs
-from callsift.core.result import OTHER_ID
 from callsift.insight.activity import PUT_ASIDE_SECONDS, typing_seconds, work_of_turns
 from callsift.insight.tables import Tables
 
@@ -12,48 +10,23 @@ _CASES = 4000
 _CASES_OF_A_REASON = (20, 100)
 _TURNS = 150
 _CHARACTERS = 1200
-_HASHED_AT_ONCE = 20_000
 
 
-def sample_cases(tables: Tables) -> pl.DataFrame:
-    """The turns of some cases, each a conversation's part in one reason, with their `seconds`.
+def cases_wanted(tables: Tables) -> int:
+    """Of each reason."""
+    return int(np.clip(_CASES // tables.reasons.height, *_CASES_OF_A_REASON))
 
-    Cases are numbered reason by reason, in an order that only their content decides.
-    """
-    most = int(np.clip(_CASES // tables.reasons.height, *_CASES_OF_A_REASON))
-    parts = tables.parts["reason_id", "conversation", "minutes"]
-    chosen = (
-        parts.with_columns(key=_content_keys(tables)[parts["conversation"]])
-        .filter(pl.col("reason_id") != OTHER_ID)
-        .group_by("reason_id")
-        .agg(pl.all().bottom_k_by(["key", "minutes"], most))
-        .explode("conversation", "minutes", "key", empty_as_null=False)
-        .sort("reason_id", "key", "minutes")
-    )
-    lengths = np.minimum(np.diff(tables.offsets)[chosen["conversation"]], _TURNS)
-    case = np.repeat(np.arange(chosen.height), lengths)
-    rows = tables.offsets[chosen["conversation"]][case] + places_in_runs(case)
-    turns = tables.turns[rows].with_columns(
-        case=case, minutes=chosen["minutes"].gather(case), wanted=chosen["reason_id"].gather(case)
+
+def timed_cases(tables: Tables, cases: pl.DataFrame) -> pl.DataFrame:
+    """The own turns of the first of `Tables.cases`, with their `seconds`."""
+    turns = cases.filter(
+        pl.col("draw") < cases_wanted(tables), pl.int_range(pl.len()).over("case") < _TURNS
     )
     return (
         _with_seconds(turns, 60 * tables.costing.idle_minutes)
-        .filter(pl.col("reason_id") == pl.col("wanted"))
+        .filter("own")
         .select("reason_id", "case", "speaker", "seconds", pl.col("text").str.head(_CHARACTERS))
     )
-
-
-def _content_keys(tables: Tables) -> Ints:
-    """A hash of each conversation. Unlike `Corpus.sample_rows` it makes no copy of the text."""
-    keys = np.zeros(len(tables.offsets) - 1, np.uint64)
-    for first in range(0, len(keys), _HASHED_AT_ONCE):
-        offsets = tables.offsets[first : first + _HASHED_AT_ONCE + 1]
-        turns = tables.turns[int(offsets[0]) : int(offsets[-1])]
-        owners = np.repeat(np.arange(first, first + len(offsets) - 1), np.diff(offsets))
-        text, speaker, start = (turns[it].hash().to_numpy() for it in ("text", "speaker", "start"))
-        places = places_in_runs(owners).astype(np.uint64)
-        np.add.at(keys, owners, (text ^ speaker ^ start) * (2 * places + 1))
-    return keys
 
 
 def _with_seconds(turns: pl.DataFrame, idle_seconds: float) -> pl.DataFrame:

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from callsift.core.result import OTHER_ID
 from callsift.insight.automation import evidence
-from callsift.insight.automation.cases import sample_cases
+from callsift.insight.automation.cases import timed_cases
 from callsift.insight.automation.factors import FACTORS, Factor
 from callsift.insight.automation.procedures import procedures
 from callsift.insight.figures import DECIMALS, yearly_scale
@@ -23,9 +23,9 @@ _PROCEDURES = (
 )
 
 
-def with_automation(tables: Tables, options: AutomationOptions) -> Tables:
-    """Adds the tables `automation` and `procedures`."""
-    turns = sample_cases(tables)
+def with_automation(tables: Tables, cases: pl.DataFrame, options: AutomationOptions) -> Tables:
+    """Adds the tables `automation` and `procedures`, from `cases_wanted` of `Tables.cases`."""
+    turns = timed_cases(tables, cases)
     with threadpool_limits(1, "blas"):  # the matrices are small, and the result must not vary
         steps, uniformity = procedures(turns)
     table = tables.reasons.filter(pl.col("reason_id") != OTHER_ID, pl.col("conversations") > 0)

@@ -1,0 +1,24 @@
+"""Parquet written a batch at a time."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import BinaryIO
+
+import polars as pl
+from polars.io.plugins import register_io_source
+
+ROW_GROUP = 100_000
+
+
+def write_parquet(
+    batches: Callable[[], Iterable[pl.DataFrame]], schema: pl.Schema, file: BinaryIO
+) -> None:
+    def source(*_: object) -> Iterator[pl.DataFrame]:
+        yield from batches()
+
+    register_io_source(source, schema=schema).sink_parquet(
+        file, compression_level=1, statistics=False, row_group_size=ROW_GROUP
+    )
+
+
+def write_frame(frame: pl.DataFrame, file: BinaryIO) -> None:
+    write_parquet(lambda: frame.iter_slices(ROW_GROUP), frame.schema, file)
