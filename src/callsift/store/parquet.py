@@ -15,9 +15,15 @@ def write_parquet(
     def source(*_: object) -> Iterator[pl.DataFrame]:
         yield from batches()
 
-    register_io_source(source, schema=schema).sink_parquet(
-        file, compression_level=1, statistics=False, row_group_size=ROW_GROUP
-    )
+    try:
+        register_io_source(source, schema=schema).sink_parquet(
+            file, compression_level=1, statistics=False, row_group_size=ROW_GROUP
+        )
+    except pl.exceptions.ComputeError as error:
+        # Polars reports a full disk as a fault in the format.
+        if cause := str(error).partition("IO error: ")[2]:
+            raise OSError(cause) from error
+        raise
 
 
 def write_frame(frame: pl.DataFrame, file: BinaryIO) -> None:
