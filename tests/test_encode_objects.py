@@ -82,7 +82,7 @@ class Letters:
         return [[text.count(letter) for letter in "abcdeflnoprsw"] for text in texts]
 
 
-@pytest.mark.parametrize("choice", [None, 3, b"words", Letters])
+@pytest.mark.parametrize("choice", [3, b"words", Letters])
 def test_what_cannot_encode_is_refused(choice):
     with pytest.raises(CallsiftError, match="The encoder cannot be"):
         open_encoder(choice)

@@ -13,6 +13,7 @@ from callsift.concept_result.model import ConceptModel
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.describe.requests import customer_turns, requests
+from callsift.encode import check_device
 from callsift.options.analysis import RunOptions
 from callsift.options.concepts import (
     CLASSIFY,
@@ -38,6 +39,7 @@ def concepts(inputs: Any, *, progress: Progress = quiet, **options: Any) -> Conc
     refuse_unknown("concepts", options, *CONCEPTS)
     finding, run = ConceptOptions.among(options), RunOptions.among(options)
     nbest, reading = NbestOptions.among(options), SentenceOptions.among(options)
+    check_device(finding.device)
     if finding.method != "nbest":
         nbest.refuse_changes("--method nbest")
     sources = sources_of(inputs) if not isinstance(inputs, Analysis) else [inputs]
@@ -67,8 +69,13 @@ def classify(
     """
     refuse_unknown("classify", options, *CLASSIFY)
     encoding = ClassifyOptions.among(options)
+    check_device(encoding.device)
     if isinstance(result, Concepts):
         model = result.model
+        if encoding != ClassifyOptions():
+            encoder = model.encoder.choice if encoding.encoder is None else encoding.encoder
+            model = ConceptModel.from_parts(model.to_parts(), encoder, progress)
+            model.encoder.device = encoding.device
     elif holds_concepts(result):
         model = Concepts.load(result, progress=progress, **vars(encoding)).model
     else:

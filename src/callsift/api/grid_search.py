@@ -12,7 +12,7 @@ from callsift.core.corpus import Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
-from callsift.encode import open_encoder
+from callsift.encode import check_device, open_encoder
 from callsift.labelling import label, mask
 from callsift.options.analysis import EncoderOptions, RunOptions
 from callsift.options.group import refuse_unknown
@@ -43,6 +43,7 @@ def grid_search(
     refuse_unknown("grid_search", options, *groups)
     by, run = GridOptions.among(options).score, RunOptions.among(options)
     shared, encoding = TopicOptions.among(options), EncoderOptions.among(options)
+    check_device(encoding.device)
     pairs = product(_values(min_pts), _values(eps))
     grid = [replace(shared, min_pts=count, eps=reach) for count, reach in pairs]
     if not grid:

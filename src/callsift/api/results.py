@@ -7,7 +7,7 @@ from typing import Any
 from callsift.analysis import Analysis
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
-from callsift.encode import encoder_name
+from callsift.encode import check_device, encoder_name
 from callsift.insight.rates import check_rates, updated_costing
 from callsift.model import Model
 from callsift.options.analysis import ASSIGN, DeviceOptions, EncoderOptions
@@ -33,7 +33,7 @@ def load_model(
     result: Result, *, encoder: Any = None, device: str = "auto", progress: Progress = quiet
 ) -> Model:
     """The model of a result, or a `model` folder copied out of one. Its `label` is quick."""
-    DeviceOptions(device)
+    check_device(DeviceOptions(device).device)
     if not isinstance(result, Analysis):
         model = Model.from_parts(load_model_parts(result), encoder, progress)
     elif encoder is None and device == "auto":
@@ -99,6 +99,18 @@ def assign(
     It takes the options of `analyze` for reading, and those for cost and automation, which default
     to the result's.
     """
+    refuse_spark(inputs, "assign")
+    model, earlier = model_and_earlier(result, encoder, progress, options, device)
+    progress("Reading")
+    reading = read(inputs, ReadOptions.among(options))
+    check_rates(reading.corpus, model.costing, CostOptions.among(options))
+    return assigning.assign(model, earlier, reading, progress)
+
+
+def model_and_earlier(
+    result: Result, encoder: Any, progress: Progress, options: dict[str, Any], device: str = "auto"
+) -> tuple[Model, State | None]:
+    """For `assign`: the model at this period's rates, and the period that it came with."""
     refuse_unknown("assign", options, *ASSIGN)
     model = load_model(result, encoder=encoder, device=device, progress=progress)
     model = replace(
@@ -106,11 +118,14 @@ def assign(
         costing=updated_costing(model.costing, options),
         automation=AutomationOptions.among(asdict(model.automation) | options),
     )
-    earlier = _state(result) if isinstance(result, Analysis) or has_state(result) else None
-    progress("Reading")
-    reading = read(inputs, ReadOptions.among(options))
-    check_rates(reading.corpus, model.costing, CostOptions.among(options))
-    return assigning.assign(model, earlier, reading, progress)
+    return model, _state(result) if isinstance(result, Analysis) or has_state(result) else None
+
+
+def refuse_spark(inputs: Any, function: str) -> None:
+    if type(inputs).__module__.startswith("pyspark."):
+        raise CallsiftError(
+            f"This is a Spark DataFrame. Use `callsift.spark.{function}`: see docs/spark.md."
+        )
 
 
 def _state(result: Result) -> State:

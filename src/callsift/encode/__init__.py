@@ -3,9 +3,10 @@
 import os
 
 from callsift.encode.choice import encoder_name, open_encoder
+from callsift.encode.device import check_device
 from callsift.encode.late import LateEncoder
 
-__all__ = ["LateEncoder", "encoder_name", "open_encoder"]
+__all__ = ["LateEncoder", "check_device", "encoder_name", "open_encoder"]
 
 # Both libraries are imported later and read these then. ONNX Runtime's own call to switch its
 # telemetry off comes too late: by then it has queued an event.

@@ -16,8 +16,8 @@ _QUIET_TEXTS, _REPORTS = 8_192, 20
 class BulkEncoder:
     """Encodes each distinct text once, needs little memory beside the result, and tells how far."""
 
-    def __init__(self, encoder: Encoder, progress: Progress) -> None:
-        self._encoder, self._progress = encoder, progress
+    def __init__(self, encoder: Encoder, progress: Progress, on_gpu: bool = False) -> None:
+        self._encoder, self._progress, self.on_gpu = encoder, progress, on_gpu
 
     def encode(self, texts: Sequence[str]) -> Floats:
         firsts: dict[str, int] = {}

@@ -10,8 +10,10 @@ from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.encode.bulk import BulkEncoder
 from callsift.encode.cache import CachedEncoder
+from callsift.encode.device import check_device, gpu_fault
 from callsift.encode.foreign import ForeignEncoder
-from callsift.encode.layout import find_recipe
+from callsift.encode.layout import find_gpu_recipe, find_recipe
+from callsift.encode.recipe import Recipe
 from callsift.encode.words import WordEncoder
 
 _FLOAT = ":float"
@@ -32,7 +34,21 @@ def open_encoder(choice: Any, progress: Progress = quiet, device: str = "auto") 
         return BulkEncoder(WordEncoder(), quiet)
     from callsift.encode.transformer import TransformerEncoder
 
-    recipe = find_recipe(name.removesuffix(_FLOAT), not name.endswith(_FLOAT), progress)
+    check_device(device)
+    model, reduced = name.removesuffix(_FLOAT), not name.endswith(_FLOAT)
+    if device != "cpu" and not gpu_fault():
+        try:
+            recipe: Recipe = find_gpu_recipe(model, reduced, progress)
+            encoder = TransformerEncoder(recipe, progress)
+            encoder.encode(["Does it run?"])
+        except CallsiftError as error:
+            if device == "cuda":
+                raise
+            progress(f"Using the CPU. {error}")
+        else:
+            progress("Using the GPU")
+            return BulkEncoder(CachedEncoder(encoder, recipe.fingerprint), progress, on_gpu=True)
+    recipe = find_recipe(model, reduced, progress)
     cached = CachedEncoder(TransformerEncoder(recipe, progress), recipe.fingerprint)
     return BulkEncoder(cached, progress)
 

@@ -47,11 +47,15 @@ class Graph:
         self._constants.append(tensor)
         return tensor.name
 
-    def save(self, path: Path, ids: str, states: str) -> None:
+    def save(self, path: Path, ids: str, lengths: str, states: str) -> None:
+        """`lengths` is empty for a graph that takes no padding."""
+        inputs = [helper.make_tensor_value_info(ids, TensorProto.INT64, ["texts", "tokens"])]
+        if lengths:
+            inputs.append(helper.make_tensor_value_info(lengths, TensorProto.INT32, ["texts"]))
         graph = helper.make_graph(
             self._nodes,
             "encoder",
-            [helper.make_tensor_value_info(ids, TensorProto.INT64, ["texts", "tokens"])],
+            inputs,
             [helper.make_tensor_value_info(states, TensorProto.FLOAT, None)],
             self._constants,
         )

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from callsift.core.arrays import Floats
-from callsift.core.encoder import Encoder
+from callsift.core.encoder import Encoder, on_gpu
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.encode.choice import open_encoder
@@ -25,6 +25,10 @@ class LateEncoder:
     def opened(self) -> Encoder:
         return open_encoder(self.choice, self.progress, self.device)
 
+    @property
+    def on_gpu(self) -> bool:
+        return on_gpu(self.opened)
+
     def encode(self, texts: Sequence[str]) -> Floats:
         return self.opened.encode(texts)
 
@@ -33,7 +37,7 @@ class LateEncoder:
         try:
             return self.opened
         except CallsiftError:
-            if not self.is_saved_name:
+            if not self.is_saved_name or self.device == "cuda":
                 raise
         self.progress(f"Using `words`, as the encoder {self.choice} is not at hand: see --encoder")
         return open_encoder("words")

@@ -2,22 +2,24 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from callsift.core import defaults
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.encode.converted import models_folder
 from callsift.encode.families import FAMILIES, can_build
 from callsift.encode.head import ACTIVATIONS, POOLINGS, Step, pooling_modes
 from callsift.encode.model_files import Locate, MissingFileError, Source, find_model
-from callsift.encode.recipe import Recipe, Settings
+from callsift.encode.recipe import GpuRecipe, Recipe, Settings
 
 _WEIGHTS = "model.safetensors"
 _INT8_EXPORTS = ("onnx/model_quantized.onnx", "model_quantized.onnx")
 _FLOAT_EXPORTS = ("onnx/model.onnx", "model.onnx")
 _USUAL_WINDOW = 128  # Sentence encoders are trained on texts of about this length.
+_WEIGHTS_OF_EXPORTS = {defaults.ENCODER: "sentence-transformers/all-MiniLM-L6-v2"}
 
 
 def find_recipe(name: str, int8: bool, progress: Progress) -> Recipe:
@@ -39,6 +41,15 @@ def find_recipe(name: str, int8: bool, progress: Progress) -> Recipe:
 
     advice = "name a copy of the model with --encoder DIR, or use --encoder words"
     return find_model(name, read, progress, "encoder", advice)
+
+
+def find_gpu_recipe(name: str, half: bool, progress: Progress) -> GpuRecipe:
+    """A GPU has no use for int8. An export stays in float, as its numbers' range is unknown."""
+    if weights := _WEIGHTS_OF_EXPORTS.get(name):
+        recipe = replace(find_recipe(weights, False, progress), name=name, window=_USUAL_WINDOW)
+    else:
+        recipe = find_recipe(name, False, progress)
+    return GpuRecipe(**vars(recipe), half=half and recipe.config is not None)
 
 
 def _checked(name: str, locate: Locate, int8: bool) -> Recipe:

@@ -1,7 +1,10 @@
-"""A BERT-like transformer as an ONNX graph, for batches of texts of equal length.
+"""A BERT-like transformer as an ONNX graph.
 
 In int8 each token's numbers are scaled by that token alone. ONNX Runtime's own dynamic
 quantisation scales by the whole batch, which is coarser and ties a vector to its neighbours.
+
+For a GPU, texts may be padded: attention is given their lengths, so no mask is a number that could
+overflow. In half precision the sums between layers and their normalisation stay in float.
 """
 
 from pathlib import Path
@@ -13,6 +16,7 @@ from onnx import TensorProto
 from callsift.core.arrays import Floats, Ints
 from callsift.encode.families import FAMILIES, GELUS
 from callsift.encode.graph import Graph
+from callsift.encode.recipe import GpuRecipe, Recipe
 from callsift.encode.weights import Weights
 
 # Without VNNI, x86 adds pairs of byte products in 16 bits: 2 * 255 * 64 still fits.
@@ -30,21 +34,24 @@ class _Rows(NamedTuple):
     zero: int = 0
 
 
-def write_network(source: Path, config: dict[str, Any], int8: bool, path: Path) -> None:
+def write_network(recipe: Recipe, config: dict[str, Any], path: Path) -> None:
+    lengths = "lengths" if isinstance(recipe, GpuRecipe) else ""
     with path.with_suffix(".arrays").open("wb") as arrays:
         graph = Graph(arrays)
-        states = _Network(graph, Weights(source), config, int8).states("input_ids")
-        graph.save(path, "input_ids", states)
+        states = _Network(graph, recipe, config).states("input_ids", lengths)
+        graph.save(path, "input_ids", lengths, states)
 
 
 class _Network:
-    def __init__(self, graph: Graph, weights: Weights, config: dict[str, Any], int8: bool) -> None:
-        self._graph, self._node, self._weights = graph, graph.node, weights
-        self._config, self._int8 = config, int8
+    def __init__(self, graph: Graph, recipe: Recipe, config: dict[str, Any]) -> None:
+        self._graph, self._node, self._weights = graph, graph.node, Weights(recipe.network)
+        self._config, self._int8 = config, recipe.int8
+        self._half = isinstance(recipe, GpuRecipe) and recipe.half
+        self._kind = np.float16 if self._half else np.float32  # of the products
         self._family = FAMILIES[config["model_type"]]
         self._epsilon = float(config.get("layer_norm_eps", 1e-12))
 
-    def states(self, ids: str) -> str:
+    def states(self, ids: str, lengths: str) -> str:
         node, family, config = self._node, self._family, self._config
         sizes = node("Shape", ids)
         places = node("Range", np.array(0), node("Gather", sizes, np.array(1)), np.array(1))
@@ -60,20 +67,23 @@ class _Network:
             parts = [
                 node("Reshape", self._times(rows, layer + it), by_text) for it in family.attend
             ]
-            bias = np.concatenate([self._bias(layer + part) for part in family.attend])
-            extra = ["", *distances] if distances else []
+            bias = np.concatenate(
+                [self._bias(layer + it) for it in family.attend], dtype=self._kind
+            )
+            extra = [lengths, *distances] if lengths or distances else []
             mixed = node("MultiHeadAttention", *parts, bias, *extra, num_heads=config[family.heads])
             rows = self._rows(node("Reshape", mixed, by_token))
             states = self._added(states, rows, layer + family.merge, layer + family.merge_norm)
             wide = self._times(self._rows(states), layer + family.widen)
             gelu = GELUS[config.get(family.activation, "gelu")]
-            rows = self._rows(node(gelu, wide, self._bias(layer + family.widen)), after_gelu=True)
+            bias = self._bias(layer + family.widen).astype(self._kind)
+            rows = self._rows(node(gelu, wide, bias), after_gelu=True)
             states = self._added(states, rows, layer + family.narrow, layer + family.narrow_norm)
         return node("Reshape", states, by_text)
 
     def _embedded(self, ids: str, places: str) -> str:
         node, weights = self._node, self._weights
-        kind = np.float16 if self._int8 else np.float32
+        kind = np.float16 if self._int8 else self._kind
         pieces = weights.pieces("embeddings.word_embeddings.weight")
         words = node("Gather", self._graph.stored(piece.astype(kind) for piece in pieces), ids)
         positions = weights["embeddings.position_embeddings.weight"][self._family.first_position :]
@@ -88,9 +98,12 @@ class _Network:
         node, most = self._node, self._config["max_position_embeddings"]
         table = self._weights[f"{_DISTANCES}.weight"][_buckets(np.arange(-most, most))].T
         ahead = node("Sub", places, node("Unsqueeze", places, np.array([1])))
+        table = table.astype(self._kind)
         return node("Gather", table[None], node("Add", ahead, np.array(most)), axis=2)
 
     def _rows(self, values: str, after_gelu: bool = False) -> _Rows:
+        if self._half:
+            return _Rows(self._node("Cast", values, to=TensorProto.FLOAT16))
         if not self._int8:
             return _Rows(values)
         node = self._node
@@ -106,7 +119,7 @@ class _Network:
     def _times(self, rows: _Rows, name: str) -> str:
         node, matrix = self._node, self._weights[f"{name}.weight"].T
         if not self._int8:
-            return node("MatMul", rows.values, self._graph.stored([matrix]))
+            return node("MatMul", rows.values, self._graph.stored([matrix.astype(self._kind)]))
         scales = np.maximum(np.abs(matrix).max(axis=0) / _WEIGHT_LEVELS, _TINY)
         levels = self._graph.stored([np.rint(matrix / scales).astype(np.int8)])
         zero = np.array(rows.zero, np.uint8)
@@ -114,7 +127,10 @@ class _Network:
         return node("Mul", product, rows.scales)
 
     def _added(self, states: str, rows: _Rows, linear: str, norm: str) -> str:
-        product = self._node("Add", self._times(rows, linear), self._bias(linear))
+        product = self._times(rows, linear)
+        if self._half:
+            product = self._node("Cast", product, to=TensorProto.FLOAT)
+        product = self._node("Add", product, self._bias(linear))
         return self._normalised(self._node("Add", product, states), norm)
 
     def _normalised(self, values: str, name: str) -> str:

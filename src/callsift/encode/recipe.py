@@ -36,3 +36,10 @@ class Recipe:
         """Changes whenever the vectors would, and not when the model is moved."""
         facts = json.dumps([_REVISION, vars(self) | {"name": None}], default=file_digest)
         return hashlib.sha256(facts.encode()).digest()
+
+
+@dataclass(frozen=True)
+class GpuRecipe(Recipe):
+    """Its further field gives it a fingerprint of its own, and so its own cache and network."""
+
+    half: bool
