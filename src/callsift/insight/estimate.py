@@ -1,5 +1,6 @@
 """Seconds from words and turns, at the pace of the conversations that are timed."""
 
+from dataclasses import dataclass, field
 from math import hypot, log
 
 import numpy as np
@@ -18,28 +19,46 @@ _PRIOR_CONVERSATIONS = 2
 _OUTLIER = 10
 
 
-def estimates(table: pl.DataFrame) -> pl.DataFrame:
-    """`estimate` in seconds and its `doubt`, from `WORK`, `medium`, `seconds` and `calibrates`."""
+@dataclass(frozen=True)
+class Pace:
+    """What the timed conversations say of the others. Tables have `WORK` and `medium`."""
+
+    scale: float = 1.0  # of the usual pace, for a medium of which none is timed
+    media: dict[str, tuple[Floats, float]] = field(default_factory=dict)  # a pace and its doubt
+
+    @classmethod
+    def of(cls, table: pl.DataFrame) -> "Pace":
+        """From the `seconds` of the rows where `calibrates` is true."""
+        # Sorted by content, so that no digit of the fit depends on the order of the rows.
+        timed = table.filter("calibrates").sort("medium", "seconds", *WORK)
+        if timed.is_empty():
+            return cls()
+        work, usual = _work_and_usual(timed)
+        seconds = timed["seconds"].to_numpy()
+        seconds = np.minimum(seconds, _OUTLIER * np.median(seconds / usual) * usual)
+        media = {}
+        for medium in timed["medium"].unique():
+            own = (timed["medium"] == medium).to_numpy()
+            prior = np.array([*(SPOKEN_PACE if medium == "call" else TYPED_PACE), 0])
+            chance = _PACE_OF_A_CONVERSATION / np.sqrt(own.sum())
+            media[medium] = _fit(work[own], seconds[own], prior), hypot(_PACE_OF_A_REASON, chance)
+        return cls(seconds.sum() / usual.sum(), media)
+
+    def estimates(self, table: pl.DataFrame) -> pl.DataFrame:
+        """`estimate` in seconds, and its `doubt`."""
+        work, usual = _work_and_usual(table)
+        estimate, doubt = usual * self.scale, np.full(len(usual), _UNCALIBRATED)
+        for medium, (pace, own_doubt) in self.media.items():
+            own = (table["medium"] == medium).to_numpy()
+            estimate[own], doubt[own] = _apply(work[own], pace), own_doubt
+        return pl.DataFrame({"estimate": estimate, "doubt": doubt})
+
+
+def _work_and_usual(table: pl.DataFrame) -> tuple[Floats, Floats]:
     work = table.select(WORK).to_numpy()
     work = np.column_stack([work, work.any(axis=1)])  # the last stands for wrap-up
     spoken = (table["medium"] == "call").to_numpy()
-    usual = np.where(spoken, _apply(work, (*SPOKEN_PACE, 0)), _apply(work, (*TYPED_PACE, 0)))
-    estimate, doubt = usual.copy(), np.full(len(usual), _UNCALIBRATED)
-    # Sorted by content, so that no digit of the fit depends on the order of the rows.
-    timed = table.with_row_index("row").filter("calibrates").sort("medium", "seconds", *WORK)
-    if timed.height:
-        rows = timed["row"].to_numpy()
-        seconds = timed["seconds"].to_numpy()
-        seconds = np.minimum(seconds, _OUTLIER * np.median(seconds / usual[rows]) * usual[rows])
-        estimate *= seconds.sum() / usual[rows].sum()  # for a medium of which none is timed
-        for medium in timed["medium"].unique():
-            own, everyone = (timed["medium"] == medium).to_numpy(), table["medium"] == medium
-            prior = np.array([*(SPOKEN_PACE if medium == "call" else TYPED_PACE), 0])
-            pace = _fit(work[rows[own]], seconds[own], prior)
-            estimate[everyone.to_numpy()] = _apply(work[everyone.to_numpy()], pace)
-            chance = _PACE_OF_A_CONVERSATION / np.sqrt(own.sum())
-            doubt[everyone.to_numpy()] = hypot(_PACE_OF_A_REASON, chance)
-    return pl.DataFrame({"estimate": estimate, "doubt": doubt})
+    return work, np.where(spoken, _apply(work, (*SPOKEN_PACE, 0)), _apply(work, (*TYPED_PACE, 0)))
 
 
 def _fit(work: Floats, seconds: Floats, prior: Floats) -> Floats:

@@ -11,46 +11,63 @@ DECIMALS = 4
 SOURCES = ("given", "derived", "estimated")
 Z = 1.96  # standard errors in a 95% interval
 _ENDS = ("", "_low", "_high")
+_UNITS, _MOST_UNITS = 1e12, 1e30  # to a minute or a share; and of one conversation
+_ROWS_AT_ONCE = 100_000
 
 
-def figures(parts: pl.DataFrame, groups: int, total: int, options: CostOptions) -> pl.DataFrame:
-    """A row for each group, from one for each `group` of each conversation, with its `share`.
+def sums(parts: pl.DataFrame, group: str) -> pl.DataFrame:
+    """A row for each `group`, from one for each group of each conversation, with its `share`.
 
-    `minutes`, `cost`, `source` and `doubt` are those of the whole conversation.
+    `minutes`, `cost`, `source` and `doubt` are those of the whole conversation. The sums are whole
+    numbers, so they add up the same in any order, and over any number of machines.
     """
-    # Added in sorted order, so that no digit depends on row order or threads.
-    parts = parts.sort("share", "minutes", "cost", "doubt")
-    share, doubt = parts["share"].to_numpy(), parts["doubt"].to_numpy()
+    share = pl.col("share")
+    terms = {"conversations": pl.lit(1.0), "share": share, "unrated": pl.col("cost").is_null()}
+    for name in ("minutes", "cost"):
+        value = share * pl.col(name).fill_null(0)
+        terms |= {name: value, f"{name}_square": value**2, f"{name}_doubt": value * pl.col("doubt")}
+    terms |= {source: terms["minutes"] * (pl.col("source") == source) for source in SOURCES}
+    units = {
+        name: (term * _UNITS).clip(0, _MOST_UNITS).round().cast(pl.Int128)
+        for name, term in terms.items()
+    }
+    pieces = (
+        piece.select(group=group, **units).group_by("group").sum()
+        for piece in parts.iter_slices(_ROWS_AT_ONCE)
+    )
+    return pl.concat(pieces).group_by("group").sum()
 
-    def add(values: Floats) -> Floats:
-        return np.bincount(parts["group"], values, groups).astype(np.float64)
 
-    def with_interval(name: str, whole: pl.Series) -> dict[str, Floats]:
-        values = share * whole.to_numpy()
-        sums = add(values)
-        chance = np.maximum(add(values**2) - sums**2 / total, 0) * total / max(total - 1, 1)
-        error = np.sqrt(chance + add(values * doubt) ** 2)
-        reach = np.exp(Z * error / np.where(sums > 0, sums, 1))  # on a log scale: never below 0
-        exact = _rounded_together(sums)
+def figures(
+    summed: pl.DataFrame, groups: pl.Series, total: int, options: CostOptions
+) -> pl.DataFrame:
+    """A row for each of the groups, from their `sums` over `total` conversations."""
+    rows = groups.to_frame("group").join(summed, on="group", how="left", maintain_order="left")
+    of = {
+        it.name: it.cast(pl.Float64).fill_null(0).to_numpy() / _UNITS for it in rows.drop("group")
+    }
+
+    def with_interval(title: str, name: str) -> dict[str, Floats]:
+        spread = np.maximum(of[f"{name}_square"] - of[name] ** 2 / total, 0)
+        error = np.sqrt(spread * total / max(total - 1, 1) + of[f"{name}_doubt"] ** 2)
+        # On a log scale: never below 0.
+        reach = np.exp(Z * error / np.where(of[name] > 0, of[name], 1))
+        exact = _rounded_together(of[name])
         ends = (exact, (exact / reach).round(DECIMALS), (exact * reach).round(DECIMALS))
-        return {name + end: column for end, column in zip(_ENDS, ends, strict=True)}
+        return {title + end: column for end, column in zip(_ENDS, ends, strict=True)}
 
-    minutes = share * parts["minutes"].to_numpy()
     with np.errstate(invalid="ignore"):
-        sources = {
-            f"{source}_share": add(minutes * (parts["source"] == source).to_numpy()) / add(minutes)
-            for source in SOURCES
-        }
+        sources = {f"{it}_share": (of[it] / of["minutes"]).round(DECIMALS) for it in SOURCES}
     table = pl.DataFrame(
         {
-            "conversations": np.bincount(parts["group"], minlength=groups),
-            **{name: column.round(DECIMALS) for name, column in sources.items()},
-            **_with_wilson_interval(add(share) / total, total),
-            **with_interval("handle_minutes", parts["minutes"]),
-            **with_interval("cost", parts["cost"].fill_null(0)),
+            "conversations": of["conversations"].round().astype(np.int64),
+            **sources,
+            **_with_wilson_interval(of["share"] / total, total),
+            **with_interval("handle_minutes", "minutes"),
+            **with_interval("cost", "cost"),
         }
     ).fill_nan(None)
-    if parts["cost"].has_nulls():
+    if of["unrated"].any():
         table = table.with_columns(pl.lit(None, pl.Float64).alias(f"cost{end}") for end in _ENDS)
     scale = yearly_scale(total, options)
     first = ("conversations", "share", "handle_minutes", "cost")

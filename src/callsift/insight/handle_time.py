@@ -5,7 +5,7 @@ import polars as pl
 from callsift.core.corpus import AnyCorpus
 from callsift.core.fields import column_for
 from callsift.insight.activity import activity
-from callsift.insight.estimate import estimates
+from callsift.insight.estimate import Pace
 from callsift.insight.figures import DECIMALS
 from callsift.options.costing import CostOptions
 
@@ -17,23 +17,13 @@ _CHANNELS = {
 _WORKING_DAY = 8 * 3600
 
 
-def handle_time(corpus: AnyCorpus, options: CostOptions) -> pl.DataFrame:
+def handle_time(corpus: AnyCorpus, options: CostOptions, pace: Pace | None = None) -> pl.DataFrame:
     """For each conversation: `minutes`, their `source` and `doubt`, `medium` and `with_bot`."""
     given = pl.col("given_seconds")
-    table = activity(corpus, 60 * options.idle_minutes).with_columns(
-        given_seconds=corpus.conversations["handle_seconds"], medium=_medium(corpus, options)
-    )
-    only_bot = pl.col("with_bot") & (pl.col("agent_turns") == 0)
-    table = table.with_columns(
-        pl.when(given.is_finite() & (given >= 0)).then(given),
-        active_seconds=pl.when(only_bot).then(0.0).otherwise("active_seconds"),
-        only_bot=only_bot,
-    ).with_columns(seconds=pl.coalesce(given, "active_seconds"))
-    worked = pl.col("agent_turns") + pl.col("customer_turns") > 0
-    table = table.with_columns(calibrates=(pl.col("seconds") >= 1).fill_null(False) & worked)
+    table = _measured(corpus, options)
     untimed = pl.col("seconds").is_null()
     if table["seconds"].has_nulls():
-        table = table.hstack(estimates(table))
+        table = table.hstack((pace or Pace.of(table)).estimates(table))
     else:
         table = table.with_columns(estimate=0.0, doubt=0.0)
     at_once = pl.when(pl.col("medium") == "chat").then(options.concurrency).otherwise(1)
@@ -53,6 +43,10 @@ def handle_time(corpus: AnyCorpus, options: CostOptions) -> pl.DataFrame:
     )
 
 
+def pace_of(corpus: AnyCorpus, options: CostOptions) -> Pace:
+    return Pace.of(_measured(corpus, options))
+
+
 def time_notes(times: pl.DataFrame, options: CostOptions) -> list[str]:
     """What a user may not expect."""
     given = times["given_seconds"]
@@ -70,6 +64,21 @@ def time_notes(times: pl.DataFrame, options: CostOptions) -> list[str]:
     if options.concurrency > 1 and not (times["medium"] == "chat").any():
         notes.append("--concurrency changes nothing, because no conversation is a chat.")
     return notes
+
+
+def _measured(corpus: AnyCorpus, options: CostOptions) -> pl.DataFrame:
+    given = pl.col("given_seconds")
+    table = activity(corpus, 60 * options.idle_minutes).with_columns(
+        given_seconds=corpus.conversations["handle_seconds"], medium=_medium(corpus, options)
+    )
+    only_bot = pl.col("with_bot") & (pl.col("agent_turns") == 0)
+    table = table.with_columns(
+        pl.when(given.is_finite() & (given >= 0)).then(given),
+        active_seconds=pl.when(only_bot).then(0.0).otherwise("active_seconds"),
+        only_bot=only_bot,
+    ).with_columns(seconds=pl.coalesce(given, "active_seconds"))
+    worked = pl.col("agent_turns") + pl.col("customer_turns") > 0
+    return table.with_columns(calibrates=(pl.col("seconds") >= 1).fill_null(False) & worked)
 
 
 def _medium(corpus: AnyCorpus, options: CostOptions) -> pl.Expr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -11,8 +11,9 @@ import polars as pl
 from callsift.core.arrays import ranks_in_groups
 from callsift.core.corpus import AnyCorpus
 from callsift.core.result import OTHER_ID, Labels, Reason
+from callsift.insight.estimate import Pace
 from callsift.insight.explain import explain_costing
-from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, figures
+from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, figures, sums
 from callsift.insight.handle_time import handle_time, time_notes
 from callsift.insight.rates import hourly_rates, unused_rates
 from callsift.insight.turns import LabelledTurns
@@ -22,10 +23,24 @@ _LAST_OWN_COLUMN = "given_seconds"
 
 
 @dataclass(frozen=True)
+class Whole:
+    """Sums over more conversations than one machine holds."""
+
+    conversations: int
+    turns: int
+    reasons: pl.DataFrame  # these three as `figures.sums` gives them
+    themes: pl.DataFrame
+    total: pl.DataFrame
+    days: pl.DataFrame  # these two as the report's `Breakdown` has them
+    pairs: pl.DataFrame
+
+
+@dataclass(frozen=True)
 class Tables:
     """The tables that docs/results.md describes, and notes on what building them changed.
 
-    `parts` is `assignments` with row numbers for ids, and with what `figures` needs.
+    `parts` is `assignments` with row numbers for ids, and with what `figures` needs. With
+    `whole`, `reasons` counts all conversations, and the tables that list them hold a sample.
     """
 
     reasons: pl.DataFrame
@@ -37,6 +52,20 @@ class Tables:
     notes: tuple[str, ...]
     explanations: tuple[tuple[str, str], ...]  # a title, and how that figure was made
     extra: Mapping[str, pl.DataFrame] = field(default_factory=dict)  # each saved as NAME.csv
+    whole: Whole | None = None
+
+    @property
+    def count(self) -> int:
+        """Of the conversations that the figures cover."""
+        return self.whole.conversations if self.whole else self.conversations.height
+
+    def standing_for(self, whole: Whole) -> Tables:
+        """As the tables of a sample, with the figures of all that it was drawn from."""
+        ids = self.turns.reason_ids
+        catalogue = ids.to_frame().join(self.reasons, on="reason_id", maintain_order="left")
+        numbers = figures(whole.reasons, ids, whole.conversations, self.costing)
+        reasons = _reason_table(catalogue.drop(numbers.columns), numbers)
+        return replace(self, reasons=reasons, whole=whole)
 
     @property
     def metadata_columns(self) -> list[str]:
@@ -66,17 +95,21 @@ class Tables:
 
 
 def build_tables(
-    corpus: AnyCorpus, labels: Labels, reasons: Sequence[Reason], costing: CostOptions
+    corpus: AnyCorpus,
+    labels: Labels,
+    reasons: Sequence[Reason],
+    costing: CostOptions,
+    pace: Pace | None = None,
 ) -> Tables:
+    """Times are estimated at the `pace`, or else at the one that this corpus shows."""
     catalogue, ids = _catalogue(reasons), corpus.conversations["id"]
-    times = handle_time(corpus, costing)
+    times = handle_time(corpus, costing, pace)
     cost = (times["minutes"] / 60 * hourly_rates(corpus, costing)).round(DECIMALS)
     owners = labels.shares["conversation"]
     # `other` is the catalogue's last row, which is where its position of -1 points.
     positions = labels.shares["reason"].cast(pl.Int64) % catalogue.height
     rows = catalogue.select("reason_id", "theme_id", "theme", "name")[positions].with_columns(
         *times.select("minutes", "source", "doubt", cost=cost)[owners],
-        group=positions,
         conversation=owners,
         conversation_id=ids.gather(owners),
         share=labels.shares["share"].cast(pl.Float64),
@@ -91,14 +124,15 @@ def build_tables(
         given_seconds=times["given_seconds"],
     )
     renamed = _free_names(corpus.metadata.columns, conversations.columns)
+    numbers = figures(sums(parts, "reason_id"), catalogue["reason_id"], len(corpus), costing)
     return Tables(
-        reasons=_reason_table(catalogue, figures(parts, catalogue.height, len(corpus), costing)),
+        reasons=_reason_table(catalogue, numbers),
         assignments=rows.select(
             "conversation_id", "reason_id", pl.col("share").round(SHARE_DECIMALS)
         ),
         conversations=conversations.hstack(corpus.metadata.rename(renamed).get_columns()),
         turns=LabelledTurns(corpus, labels.turn_reasons, catalogue["reason_id"]),
-        parts=parts.drop("group"),
+        parts=parts,
         costing=costing,
         notes=(
             *(f"The column {old!r} is kept as {new!r}." for old, new in renamed.items()),

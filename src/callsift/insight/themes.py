@@ -4,8 +4,10 @@ from typing import Any
 
 import polars as pl
 
-from callsift.insight.figures import figures
+from callsift.insight.figures import figures, sums
 from callsift.insight.tables import Tables
+
+_ALL = "all"
 
 
 def theme_table(tables: Tables) -> pl.DataFrame:
@@ -13,21 +15,24 @@ def theme_table(tables: Tables) -> pl.DataFrame:
     themes = tables.reasons.group_by("theme_id", maintain_order=True).agg(
         pl.col("theme").first(), reasons=pl.len()
     )
-    group = pl.col("theme_id").replace_strict(themes["theme_id"], range(themes.height))
-    return themes.hstack(_pooled(tables, group, themes.height)).sort(
+    summed = tables.whole.themes if tables.whole else theme_sums(tables)
+    return themes.hstack(figures(summed, themes["theme_id"], tables.count, tables.costing)).sort(
         "conversations", "share", descending=True, maintain_order=True
     )
 
 
 def totals(tables: Tables) -> dict[str, Any]:
     """The figures that each reason has, for all conversations together."""
-    return _pooled(tables, pl.lit(0), 1).row(0, named=True)
+    summed = tables.whole.total if tables.whole else total_sums(tables)
+    return figures(summed, pl.Series([_ALL]), tables.count, tables.costing).row(0, named=True)
 
 
-def _pooled(tables: Tables, group: pl.Expr, groups: int) -> pl.DataFrame:
-    parts = (
-        tables.parts.with_columns(group=group)
-        .group_by("conversation", "group")
-        .agg(pl.col("share").sum().round(12), pl.col("minutes", "cost", "source", "doubt").first())
-    )
-    return figures(parts, groups, tables.conversations.height, tables.costing)
+def theme_sums(tables: Tables) -> pl.DataFrame:
+    whole = pl.col("minutes", "cost", "source", "doubt").first()
+    parts = tables.parts.group_by("conversation", "theme_id")
+    return sums(parts.agg(pl.col("share").sum().round(12), whole), "theme_id")
+
+
+def total_sums(tables: Tables) -> pl.DataFrame:
+    firsts = tables.parts.filter(pl.col("conversation").diff().ne_missing(0))
+    return sums(firsts.with_columns(share=1.0, group=pl.lit(_ALL)), "group")

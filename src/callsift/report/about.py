@@ -24,10 +24,11 @@ def about(tables: Tables, info: RunInfo) -> list[tuple[str, str]]:
         if info.masked
         else "Not masked. The text is as it was in the export."
     )
+    turns = tables.whole.turns if tables.whole else tables.turns.corpus.turn_count
     facts = [
         ("Source", info.source),
-        ("Conversations", f"{tables.conversations.height:,}"),
-        ("Turns", f"{tables.turns.corpus.turn_count:,}"),
+        ("Conversations", f"{tables.count:,}"),
+        ("Turns", f"{turns:,}"),
         ("Personal data", masking),
         ("Method", info.method),
         ("Encoder", info.encoder),

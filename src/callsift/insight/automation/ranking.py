@@ -29,16 +29,17 @@ def with_automation(tables: Tables, cases: pl.DataFrame, options: AutomationOpti
     with threadpool_limits(1, "blas"):  # the matrices are small, and the result must not vary
         steps, uniformity = procedures(turns)
     table = tables.reasons.filter(pl.col("reason_id") != OTHER_ID, pl.col("conversations") > 0)
+    repeats = evidence.repeat_rate(tables, options.repeat_days)
     for values in (
         uniformity,
         evidence.request_variety(turns),
         evidence.transfer_rate(tables, turns),
-        evidence.repeat_rate(tables, options.repeat_days),
+        repeats.clear() if tables.whole else repeats,  # a sample seldom has both contacts
         evidence.csat(tables),
     ):
         table = table.join(values, on="reason_id", how="left", maintain_order="left")
     table = table.with_columns(pl.col(factor.column).round(_FACTOR_DECIMALS) for factor in FACTORS)
-    ranked = _ranked(table, options, yearly_scale(tables.conversations.height, tables.costing))
+    ranked = _ranked(table, options, yearly_scale(tables.count, tables.costing))
     steps = ranked.select("reason_id").join(steps, on="reason_id", maintain_order="left_right")
     told = ("Ranking", _explained(ranked, options)), ("Procedures", _PROCEDURES)
     return replace(
