@@ -7,7 +7,7 @@ from typing import Any, BinaryIO, overload
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.options.group import refuse_unknown
 from callsift.options.reading import InspectOptions, ReadOptions
 from callsift.privacy import Masker, without_contacts
@@ -69,7 +69,7 @@ def _without_contacts(reading: Reading, sample: Corpus) -> tuple[Reading, Corpus
     ), replace(sample, conversations=sample.conversations.with_columns(id=pl.lit(name)))
 
 
-def _typical(corpus: Corpus) -> Corpus:
+def _typical(corpus: AnyCorpus) -> Corpus:
     """A conversation of middling length."""
     lengths = np.diff(corpus.offsets)
     order = np.lexsort((corpus.conversations["id"].rank().to_numpy(), lengths))

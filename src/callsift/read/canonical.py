@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 
 _BATCH_TURNS = 50_000
 
 
-def lines(corpus: Corpus) -> Iterator[bytes]:
+def lines(corpus: AnyCorpus) -> Iterator[bytes]:
     """Runs of whole lines, in UTF-8."""
     for batch in corpus.batches(_BATCH_TURNS):
         # Within a string every quote is escaped, so these can only be fields.

@@ -16,6 +16,7 @@ from callsift.read.ledger import Account
 from callsift.read.reading import Reading
 
 _SHOWN_TURNS, _SHOWN_CHARACTERS, _SHOWN_ACCOUNTS = 16, 200, 20
+_BATCH_TURNS = 1_000_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +43,7 @@ class Inspection:
         return cls(
             reading.source,
             len(reading.corpus),
-            len(reading.corpus.turns),
+            reading.corpus.turn_count,
             reading.accounts,
             reading.roles,
             dict(skipped),
@@ -104,7 +105,8 @@ def _coverage(reading: Reading) -> Iterator[tuple[str, str]]:
         return f"{cells.count():,} of {len(cells):,}{detail}" if cells.count() else "none"
 
     days = dates.dt.to_string("%Y-%m-%d")
-    yield "timed turns", share(corpus.turns["start"])
+    timed = sum(batch.turns["start"].count() for batch in corpus.batches(_BATCH_TURNS))
+    yield "timed turns", f"{timed:,} of {corpus.turn_count:,}" if timed else "none"
     yield "dates", share(dates, f", {days.min()!s} to {days.max()!s}")
     yield (
         "handle times",

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.errors import CallsiftError
+from callsift.core.progress import Progress, quiet
 from callsift.options.reading import ReadOptions
 from callsift.read import containers, ids, layouts, metadata, single
 from callsift.read.containers import Piece
@@ -26,7 +27,7 @@ _NAMED_FILES = 20
 
 @dataclass(frozen=True)
 class Reading:
-    corpus: Corpus
+    corpus: AnyCorpus
     notes: tuple[str, ...]  # what was skipped or assumed; never a customer's words
     source: str  # a short name for display, without directories
     accounts: tuple[Account, ...] = ()
@@ -35,7 +36,7 @@ class Reading:
     joined: metadata.Joined | None = None
 
 
-def read(inputs: object, options: ReadOptions | None = None) -> Reading:
+def read(inputs: object, options: ReadOptions | None = None, progress: Progress = quiet) -> Reading:
     """Reads a file, a folder, `-`, a Polars or pandas frame, a list of dicts, or several."""
     only = inputs[0] if isinstance(inputs, list) and len(inputs) == 1 else None
     if options is None and (corpus := single.corpus_of(only)):
