@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import weakref
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
@@ -91,7 +91,11 @@ class Analysis:
     @cached_property
     def turns(self) -> pl.DataFrame:
         """The masked turns with their times and reasons. Only this brings them all into memory."""
-        return pl.concat(self._tables.turns.batches())
+        return pl.concat(self.turn_batches())
+
+    def turn_batches(self) -> Iterator[pl.DataFrame]:
+        """`turns`, in runs of whole conversations."""
+        return self._tables.turns.batches()
 
     @property
     def tables(self) -> Mapping[str, pl.DataFrame]:

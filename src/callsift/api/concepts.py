@@ -1,18 +1,19 @@
 """`concepts` and `classify`."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from callsift.analysis import Analysis
+from callsift.api.sentences import gather
 from callsift.concept_result import Concepts, holds_concepts
 from callsift.concept_result.fitting import fit
 from callsift.concept_result.model import ConceptModel
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
-from callsift.describe.requests import customer_turns, requests
 from callsift.encode import check_device
 from callsift.options.analysis import RunOptions
 from callsift.options.concepts import (
@@ -24,9 +25,8 @@ from callsift.options.concepts import (
 )
 from callsift.options.group import refuse_unknown
 from callsift.options.nbest import NbestOptions
-from callsift.read.sentences import name_of, read_sentences, sources_of
-from callsift.store import has_state, load_model_parts
-from callsift.store.manifest import read_intact
+from callsift.read.sentences import sources_of
+from callsift.store import load_model_parts
 
 
 def concepts(inputs: Any, *, progress: Progress = quiet, **options: Any) -> Concepts:
@@ -53,7 +53,10 @@ def concepts(inputs: Any, *, progress: Progress = quiet, **options: Any) -> Conc
             sources[0], encoder=finding.encoder, device=finding.device, progress=progress
         )
     progress("Reading")
-    return Concepts(*fit(*_read(sources, reading), finding, run, nbest, progress))
+    texts, name, notes = gather(sources, reading, may_sample=True)
+    model, rows = fit(texts, name, finding, run, nbest, progress)
+    facts = {**model.facts, "notes": [*notes, *model.facts["notes"]]}
+    return Concepts(replace(model, facts=facts), rows)
 
 
 def classify(
@@ -82,29 +85,4 @@ def classify(
         model = ConceptModel.from_parts(load_model_parts(result), encoding.encoder, progress)
         model.encoder.device = encoding.device
     sources = sources_of(inputs) if not isinstance(inputs, Analysis) else [inputs]
-    return model.classify(_read(sources, SentenceOptions.among(options))[0])
-
-
-def _read(sources: list[Any], options: SentenceOptions) -> tuple[pl.Series, str]:
-    texts, names = zip(*(_read_one(source, options) for source in sources), strict=True)
-    return pl.concat(texts), names[0] + (f" and {len(names) - 1} more" if names[1:] else "")
-
-
-def _read_one(source: Any, options: SentenceOptions) -> tuple[pl.Series, str]:
-    name = "the analysis" if isinstance(source, Analysis) else name_of(source)
-    if isinstance(source, Analysis):
-        turns = customer_turns(source.turns)
-    elif isinstance(source, Path) and has_state(source):
-        turns = customer_turns(pl.read_parquet(read_intact(source, "turns.parquet")))
-    elif options.reason is None:
-        return read_sentences(source, options.text_column), name
-    else:
-        raise CallsiftError(f"--reason needs a folder that `analyze` wrote, and {name} is not one.")
-    if options.reason is not None:
-        if options.reason not in turns["reason_id"]:
-            raise CallsiftError(
-                f"In {name}, no customer speaks of a reason {options.reason!r}. "
-                "Take an id from its reasons.csv."
-            )
-        turns, name = turns.filter(reason_id=options.reason), f"{options.reason} of {name}"
-    return requests(turns)["text"], f"the requests in {name}"
+    return model.classify(gather(sources, SentenceOptions.among(options), may_sample=False).texts)

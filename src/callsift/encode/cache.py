@@ -1,18 +1,16 @@
 """A model's results kept on disk, so that it sees no text twice."""
 
 import hashlib
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
-from pathlib import Path
 
 import numpy as np
-import platformdirs
 
 from callsift.core.arrays import Floats
 from callsift.core.encoder import Encoder
+from callsift.core.folders import cache_folder
 
 _UNUSABLE = (OSError, sqlite3.Error)
 _CREATE = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector, checksum)"
@@ -25,8 +23,7 @@ class DiskCache:
     """Bytes under a digest of each text. A cache that cannot be used only costs time."""
 
     def __init__(self, kind: str, fingerprint: bytes) -> None:
-        folder = os.environ.get("CALLSIFT_CACHE") or platformdirs.user_cache_dir("callsift")
-        self._path = Path(folder).expanduser() / f"{kind}-{fingerprint.hex()[:16]}.sqlite"
+        self._path = cache_folder() / f"{kind}-{fingerprint.hex()[:16]}.sqlite"
 
     def get(self, texts: Iterable[str]) -> dict[str, bytes]:
         known = {}
