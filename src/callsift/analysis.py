@@ -18,7 +18,8 @@ from callsift.core.checkpoints import Checkpoints
 from callsift.core.fields import column_for
 from callsift.core.progress import Progress, quiet
 from callsift.insight import Tables, build_tables, cases_wanted, trends, with_automation
-from callsift.insight.codes import codes_table
+from callsift.insight.codes import code_counts, codes_table
+from callsift.insight.estimate import Pace
 from callsift.model import Model
 from callsift.report import RunInfo, notebook_frame, render_page, render_workbook
 from callsift.revise.cases import Cases
@@ -63,13 +64,8 @@ class Analysis:
         self.info = RunInfo(model.source, method, encoder, seed, masked, model.notes)
         progress("Working out the figures")
         tables = tables_of(model, cases or model.revised(state.corpus, state.fitted))
-        drawn = tables.cases(max(cases_wanted(tables), cases_for_concepts(tables.reasons.height)))
-        with ThreadPoolExecutor(1) as pool:
-            own = drawn.filter("own")
-            concepts = pool.submit(reason_concepts, own, tables.reasons, model.encoder.any())
-            tables = with_automation(tables, drawn, model.automation)
-        extra = {**tables.extra, "reason_concepts": concepts.result(), **state.method_tables}
-        self._tables = replace(tables, extra=extra | _comparisons(model, state, tables))
+        tables = with_details(model, state, tables)
+        self._tables = replace(tables, extra={**tables.extra, **_comparisons(model, state, tables)})
         self._checkpoints = checkpoints
         self._dropped = weakref.finalize(self, checkpoints.discard) if checkpoints else None
 
@@ -140,17 +136,34 @@ class Analysis:
         )
 
 
-def tables_of(model: Model, cases: Cases) -> Tables:
+def tables_of(model: Model, cases: Cases, pace: Pace | None = None) -> Tables:
     labels = renumbered_labels(cases.labels, numbers(model.reasons), np.arange(len(model.reasons)))
-    return build_tables(cases.corpus, labels, list(model.reasons.values()), model.costing)
+    return build_tables(cases.corpus, labels, list(model.reasons.values()), model.costing, pace)
+
+
+def with_details(model: Model, state: State, tables: Tables) -> Tables:
+    """Adds the further tables that say what lies within each reason."""
+    drawn = tables.cases(max(cases_wanted(tables), cases_for_concepts(tables.reasons.height)))
+    with ThreadPoolExecutor(1) as pool:
+        own = drawn.filter("own")
+        concepts = pool.submit(reason_concepts, own, tables.reasons, model.encoder.any())
+        tables = with_automation(tables, drawn, model.automation)
+    extra = {**tables.extra, "reason_concepts": concepts.result(), **state.method_tables}
+    return replace(tables, extra=extra)
+
+
+def codes_column(model: Model, metadata: pl.DataFrame) -> str | None:
+    column = model.options.get("codes") or column_for("wrap_up", metadata.columns)
+    if column in metadata.columns and 0 < metadata[column].drop_nulls().n_unique() <= _MOST_CODES:
+        return column
+    return None
 
 
 def _comparisons(model: Model, state: State, tables: Tables) -> dict[str, pl.DataFrame]:
     """With the team's own codes, and with the period before."""
     found, metadata = {}, state.corpus.metadata
-    column = model.options.get("codes") or column_for("wrap_up", metadata.columns)
-    if column in metadata.columns and 0 < metadata[column].drop_nulls().n_unique() <= _MOST_CODES:
-        found["codes"] = codes_table(tables, metadata[column])
+    if column := codes_column(model, metadata):
+        found["codes"] = codes_table(code_counts(tables, metadata[column]))
     if (before := state.earlier) is not None:
         after, redrawn = trends.period_rows(tables), set[str]()
         for step in model.steps[model.settled :]:

@@ -31,7 +31,7 @@ class Whole:
     reasons: pl.DataFrame  # these three as `figures.sums` gives them
     themes: pl.DataFrame
     total: pl.DataFrame
-    days: pl.DataFrame  # these two as the report's `Breakdown` has them
+    days: pl.DataFrame  # these two as the report's `Breakdown` has `days` and `together`
     pairs: pl.DataFrame
 
 

@@ -9,6 +9,7 @@ from callsift.insight import Tables
 
 # Amounts are added as whole numbers of these parts, so that no digit depends on row order.
 PARTS = {"share": 10**6, "handle_minutes": 10**4, "cost": 10**4}
+_AMOUNTS = ("handle_minutes", "cost")
 _UNITS = (("day", "1d", 21), ("week", "1w", 30), ("month", "1mo", 60))  # up to so many of them
 _YEARS = ("year", "1y")
 _MOST_PERIODS = 100
@@ -21,7 +22,7 @@ class Breakdown:
     @cached_property
     def _unit(self) -> tuple[str, str]:
         # Only periods with conversations count, so that one stray date changes nothing.
-        days = self.tables.conversations["date"].dt.date().drop_nulls().unique()
+        days = self.days["day"].unique()
         fitting = (unit for unit in _UNITS if days.dt.truncate(unit[1]).n_unique() <= unit[2])
         return next(fitting, _YEARS)[:2]
 
@@ -36,7 +37,7 @@ class Breakdown:
 
         `conversation` and `reason` are row numbers in their tables.
         """
-        parts, ids = self.tables.parts, self.tables.reasons["reason_id"]
+        parts = self.tables.parts
         days = self.tables.conversations["date"].dt.date().gather(parts["conversation"])
         share = pl.col("share")
         amounts = (share, share * pl.col("minutes"), share * pl.col("cost"))
@@ -48,15 +49,44 @@ class Breakdown:
                 (amount * count).round().cast(pl.Int64).alias(name)
                 for amount, (name, count) in zip(amounts, PARTS.items(), strict=True)
             ),
-            reason=pl.col("reason_id").replace_strict(ids, range(len(ids))),
+            reason=self._place("reason_id"),
             day=days,
-            period=days.dt.truncate(self._unit[1]),
         ).sort("conversation", "reason")
+
+    @property
+    def period(self) -> pl.Expr:
+        """The first day of the period that a `day` is in."""
+        return pl.col("day").dt.truncate(self._unit[1]).alias("period")
+
+    @cached_property
+    def days(self) -> pl.DataFrame:
+        """Sums for each day and reason. `firsts` counts each conversation under one reason only."""
+        if self.tables.whole:
+            return self.tables.whole.days
+        return (
+            self.rows.with_columns(firsts=pl.col("conversation").diff().ne_missing(0))
+            .drop_nulls("day")
+            .group_by("day", "reason_id")
+            .agg(pl.col("firsts").sum(), *map(_sum, _AMOUNTS), conversations=pl.len())
+        )
+
+    @cached_property
+    def together(self) -> pl.DataFrame:
+        """How many conversations have both of two reasons, in no order."""
+        if self.tables.whole:
+            return self.tables.whole.pairs
+        rows = self.rows.select("conversation", "reason_id")
+        return (
+            rows.join(rows.rename({"reason_id": "with_reason_id"}), on="conversation")
+            .filter(pl.col("reason_id") < pl.col("with_reason_id"))
+            .group_by("reason_id", "with_reason_id")
+            .len("conversations")
+        )
 
     @cached_property
     def timeline(self) -> pl.DataFrame:
         """A row for each period. One that the export's dates cut into is partial."""
-        days, sums = self.rows["day"], self._sums("period")
+        days, sums = self.days["day"], self._sums("firsts", "period")
         if (
             sums.height > 1
             and (full := sums.upsample("period", every=self._unit[1])).height <= _MOST_PERIODS
@@ -71,29 +101,34 @@ class Breakdown:
     @cached_property
     def trend(self) -> pl.DataFrame:
         """Each reason in each period."""
-        return self._sums("period", "reason", "reason_id").drop("reason")
+        return self._sums("conversations", "period", "reason", "reason_id").drop("reason")
 
     @cached_property
     def pairs(self) -> pl.DataFrame:
         """How many conversations have both of two reasons, commonest pair first."""
-        rows = self.rows.select("conversation", "reason", "reason_id")
+        turned = self.together.rename(
+            {"reason_id": "with_reason_id", "with_reason_id": "reason_id"}
+        )
+        first, second = self._place("reason_id"), self._place("with_reason_id")
         return (
-            rows.join(rows, on="conversation")
-            .filter(pl.col("reason") < pl.col("reason_right"))
-            .group_by("reason", "reason_right", "reason_id", with_reason_id="reason_id_right")
-            .len("conversations")
-            .sort("conversations", "reason", "reason_right", descending=[True, False, False])
-            .drop("reason", "reason_right")
+            pl.concat([self.together, turned], how="diagonal")
+            .filter(first < second)
+            .sort("conversations", first, second, descending=[True, False, False])
         )
 
-    def _sums(self, *keys: str) -> pl.DataFrame:
-        amounts = (
-            pl.when(pl.col(name).count() > 0).then(pl.col(name).sum() / PARTS[name])
-            for name in ("handle_minutes", "cost")
-        )
+    def _place(self, column: str) -> pl.Expr:
+        ids = self.tables.reasons["reason_id"]
+        return pl.col(column).replace_strict(ids, range(len(ids)), return_dtype=pl.Int64)
+
+    def _sums(self, counted: str, *keys: str) -> pl.DataFrame:
+        amounts = (_sum(name) / PARTS[name] for name in _AMOUNTS)
         return (
-            self.rows.drop_nulls("period")
+            self.days.with_columns(self.period, reason=self._place("reason_id"))
             .group_by(keys)
-            .agg(pl.col("conversation").n_unique().alias("conversations"), *amounts)
+            .agg(pl.col(counted).sum().alias("conversations"), *amounts)
             .sort(keys)
         )
+
+
+def _sum(name: str) -> pl.Expr:
+    return pl.when(pl.col(name).count() > 0).then(pl.col(name).sum())

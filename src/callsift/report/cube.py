@@ -26,6 +26,8 @@ _FIELDS: tuple[Field, ...] = ("queue", "channel", "agent")  # the last is given 
 def build_cube(breakdown: Breakdown, most_bytes: int) -> tuple[dict[str, Any] | None, list[str]]:
     """The cube, unless there is nothing to filter by, and notes on the filters that it lacks."""
     tables = breakdown.tables
+    if tables.whole:
+        return None, ["The page has no filters at this size. Filter the DataFrames in Spark."]
     headers = {field: column_for(field, tables.metadata_columns) for field in _FIELDS}
     columns = {field: tables.conversations[name] for field, name in headers.items() if name}
     varied = {field: column for field, column in columns.items() if column.n_unique() > 1}
@@ -73,6 +75,7 @@ def _coded_rows(breakdown: Breakdown, columns: dict[Field, pl.Series]) -> pl.Dat
     rows = breakdown.rows
     reasons = pl.col("reason").cast(pl.String).str.join(" ").over("conversation")
     return rows.with_columns(
+        breakdown.period,
         *(
             _code(column).gather(rows["conversation"]).alias(name)
             for name, column in columns.items()

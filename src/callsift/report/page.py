@@ -88,7 +88,7 @@ def _data(breakdown: Breakdown, info: RunInfo) -> dict[str, Any]:
     if len(facts) > _MAX_FACTS:
         limits.append(f"report.xlsx has {len(facts) - _MAX_FACTS:,} more notes.")
 
-    days = breakdown.rows["day"]
+    days = breakdown.days["day"]
     return {
         "source": clip(facts[0][1], 200),
         "masked": info.masked,
