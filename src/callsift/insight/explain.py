@@ -10,18 +10,38 @@ _INTERVALS = (
     "would show. It covers chance and the doubt of estimated times, but not conversations that "
     "were given the wrong reason."
 )
+_SAMPLE = (
+    "Counts, shares, handle time, cost, dates, pairs and codes are added up over all {total:,} "
+    "conversations. The reasons, their words, the conversations on show, procedures, the evidence "
+    "for a bot, the pace of estimated times and the counts in the notes come from a sample of "
+    "{sample:,}, and concepts are scaled up from it. A sample cannot show repeat contact."
+)
 
 
 def explain_costing(times: pl.DataFrame, options: CostOptions) -> tuple[tuple[str, str], ...]:
     told = [("Handle time", _time(times, options)), ("Cost", _cost(options))]
     told.append(("Intervals", _INTERVALS))
-    if volume := options.yearly_volume:
-        text = (
-            f"The {times.height:,} conversations are scaled to {volume:,} a year, which assumes "
-            "that they are typical of the year."
-        )
-        told.append(("Yearly figures", text))
-    return tuple(told)
+    return (*told, *_yearly(times.height, options))
+
+
+def explain_sample(
+    told: tuple[tuple[str, str], ...], sample: int, total: int, options: CostOptions
+) -> tuple[tuple[str, str], ...]:
+    """What `explain_costing` told of a sample, for figures that cover all conversations."""
+    own = dict(told)
+    own["Handle time"] = f"In the sample: {own['Handle time']}"
+    scope = _SAMPLE.format(total=total, sample=sample)
+    return (("Totals and sample", scope), *(own | dict(_yearly(total, options))).items())
+
+
+def _yearly(conversations: int, options: CostOptions) -> list[tuple[str, str]]:
+    if not (volume := options.yearly_volume):
+        return []
+    text = (
+        f"The {conversations:,} conversations are scaled to {volume:,} a year, which assumes that "
+        "they are typical of the year."
+    )
+    return [("Yearly figures", text)]
 
 
 def _time(times: pl.DataFrame, options: CostOptions) -> str:

@@ -12,7 +12,7 @@ from callsift.core.arrays import ranks_in_groups
 from callsift.core.corpus import AnyCorpus
 from callsift.core.result import OTHER_ID, Labels, Reason
 from callsift.insight.estimate import Pace
-from callsift.insight.explain import explain_costing
+from callsift.insight.explain import explain_costing, explain_sample
 from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, figures, sums
 from callsift.insight.handle_time import handle_time, time_notes
 from callsift.insight.rates import hourly_rates, unused_rates
@@ -65,7 +65,9 @@ class Tables:
         catalogue = ids.to_frame().join(self.reasons, on="reason_id", maintain_order="left")
         numbers = figures(whole.reasons, ids, whole.conversations, self.costing)
         reasons = _reason_table(catalogue.drop(numbers.columns), numbers)
-        return replace(self, reasons=reasons, whole=whole)
+        told = explain_sample(self.explanations, self.count, whole.conversations, self.costing)
+        notes = tuple(f"In the sample: {note}" for note in self.notes)
+        return replace(self, reasons=reasons, whole=whole, explanations=told, notes=notes)
 
     @property
     def metadata_columns(self) -> list[str]:
