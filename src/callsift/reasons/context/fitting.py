@@ -27,11 +27,11 @@ _CUSTOMER_LED = 0.6
 _CLUSTERED_SEGMENTS = 2_200
 
 
-def fit(job: Fitting) -> ContextModel:
+def fit(job: Fitting, clustered: int = _CLUSTERED_SEGMENTS) -> ContextModel:
     random = np.random.default_rng(job.seed)
     # With more threads, the order of sums and so the result could depend on the machine.
     with threadpool_limits(1, "blas"):
-        return _fit(job.sample, job.encoder, job.reasons, random, job.progress)
+        return _fit(job.sample, job.encoder, job.reasons, random, job.progress, clustered)
 
 
 def _fit(
@@ -40,6 +40,7 @@ def _fit(
     wanted: int | None,
     random: np.random.Generator,
     progress: Progress,
+    clustered: int,
 ) -> ContextModel:
     progress("Learning the conversations' context")
     tokens = Tokens.of(sample.turns["text"])
@@ -52,7 +53,7 @@ def _fit(
     del learner  # Its matrices are large.
 
     progress("Encoding the requests")
-    count = min(len(segments), max(_CLUSTERED_SEGMENTS, 8 * (wanted or 0)))
+    count = min(len(segments), max(clustered, 8 * (wanted or 0)))
     end = int(np.searchsorted(segments.of_turn, count))
     of_turn, come_first = segments.of_turn[:end], segments.come_first[:count]
     views = Views.of(sample.turns[:end], of_turn, subjects[:end], vocabulary, space, encoder)

@@ -17,7 +17,7 @@ from callsift.core.result import OTHER, Labels
 from callsift.reasons.context.misfits import NO_LIMIT, fit_per_word
 from callsift.reasons.context.segments import Segments
 from callsift.reasons.context.space import ContextSpace
-from callsift.reasons.context.vocabulary import Vocabulary
+from callsift.reasons.context.vocabulary import Terms, Vocabulary
 from callsift.reasons.context.wording import Wording
 from callsift.reasons.protocol import Explanation
 from callsift.text.tokens import Tokens
@@ -37,13 +37,14 @@ class ContextModel:
     themes: Ints
     least_fit: float  # a conversation that its reasons explain worse than this has none
 
-    def label(self, corpus: Corpus) -> Labels:
+    def label(self, corpus: Corpus, terms: Terms | None = None) -> Labels:
+        """`terms` are those of its turns, if they have been looked up already."""
         count = len(corpus)
         owners = corpus.owners
         if not len(self.themes) or not len(owners):
             nothing = np.full(len(owners), OTHER, np.int32)
             return Labels.from_turns(owners, nothing, np.ones(len(owners)), np.zeros(count))
-        terms = self.vocabulary.look_up(Tokens.of(corpus.turns["text"]))
+        terms = terms or self.vocabulary.look_up(Tokens.of(corpus.turns["text"]))
         telling = self.space.telling(self.space.vectors(terms.subjects()))
         evidence = self.wording.evidence(terms.phrases(), telling)
         path = best_paths(evidence[:, :-1], corpus.offsets, self.opening[:-1], self.entering)

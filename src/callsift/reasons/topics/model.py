@@ -99,7 +99,7 @@ class TopicModel:
     def to_parts(self) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
         settings, arrays = self.items.to_parts()
         numbers = {"alpha": self.lda.alpha, "eta": self.lda.eta, "bag_length": self.tfidf.length}
-        return settings | numbers | {"slope": self.decay.slope}, arrays | {
+        return settings | numbers | {"slope": self.decay.slope, "notes": self.notes}, arrays | {
             "rarity": self.tfidf.rarity,
             "counts": self.lda.counts,
             "coverage": self.decay.coverage,
@@ -116,4 +116,5 @@ class TopicModel:
             Lda(arrays["counts"], settings["alpha"], settings["eta"]),
             Decay.fit(arrays["coverage"], settings["slope"]),
             arrays["themes"],
+            tuple(settings.get("notes", ())),
         )
