@@ -18,15 +18,15 @@ from test_analysis_support import CHATS, INFO, REASONS, analysis_of, chat, turn
 from test_report_support import export, full_analysis, reasons_named
 
 from callsift.core.result import Reason
-from callsift.report import render_page
 from callsift.report.breakdown import Breakdown
 from callsift.report.cube import build_cube
+from callsift.report.page import render_page
 from callsift.report.samples import draw_conversations
 
 
 def page_of(*args, **options):
     analysis = analysis_of(*args, **options)
-    return render_page(analysis._tables, analysis.info)
+    return render_page(Breakdown(analysis._tables), analysis.info)
 
 
 def data_of(page):

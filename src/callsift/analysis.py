@@ -21,7 +21,7 @@ from callsift.insight import Tables, build_tables, cases_wanted, trends, with_au
 from callsift.insight.codes import code_counts, codes_table
 from callsift.insight.estimate import Pace
 from callsift.model import Model
-from callsift.report import RunInfo, notebook_frame, render_page, render_workbook
+from callsift.report import RunInfo, notebook_report, report_files
 from callsift.revise.cases import Cases
 from callsift.revise.steps import numbers, renumbered_labels
 from callsift.store import (
@@ -112,22 +112,24 @@ class Analysis:
         if self._dropped:
             self._dropped.detach()
         check_edits_survive(directory, [*self.model.edits, *self._replaces])
-        files: dict[str, Content] = {
-            "report.html": lambda file: file.write(render_page(self._tables, self.info).encode()),
-            **table_files(self._tables),
-            "report.xlsx": lambda file: file.write(render_workbook(self._tables, self.info)),
-            **state_files(self.state),
-            **model_files(self.model.to_parts()),
-            **edit_files(self.model.edits),
-        }
-        folder = write_folder(directory, files, shared=shared)
+        with ThreadPoolExecutor(1) as pool:
+            # Python fills the reports on one core while Polars compresses the turns on another.
+            reports = pool.submit(report_files, self._tables, self.info)
+            files: dict[str, Content] = {
+                **table_files(self._tables),
+                **state_files(self.state),
+                **model_files(self.model.to_parts()),
+                **edit_files(self.model.edits),
+                "report.html": lambda file: file.write(reports.result()["report.html"]),
+                "report.xlsx": lambda file: file.write(reports.result()["report.xlsx"]),
+            }
+            folder = write_folder(directory, files, shared=shared)
         if self._checkpoints:
             self._checkpoints.discard()
         return folder
 
     def _repr_html_(self) -> str:
-        page = render_page(self._tables, self.info)
-        return notebook_frame(page, "callsift report", "allow-scripts allow-downloads allow-modals")
+        return notebook_report(self._tables, self.info)
 
     def __repr__(self) -> str:
         return (

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -13,13 +14,14 @@ from callsift.core.corpus import AnyCorpus
 from callsift.core.result import OTHER_ID, Labels, Reason
 from callsift.insight.estimate import Pace
 from callsift.insight.explain import explain_costing, explain_sample
-from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, figures, sums
+from callsift.insight.figures import DECIMALS, SHARE_DECIMALS, SOURCES, figures, sums
 from callsift.insight.handle_time import handle_time, time_notes
 from callsift.insight.rates import hourly_rates, unused_rates
 from callsift.insight.turns import LabelledTurns
 from callsift.options.costing import CostOptions
 
 _LAST_OWN_COLUMN = "given_seconds"
+_RUN = 100_000  # conversations
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,12 @@ class Tables:
         columns = self.conversations.columns
         return columns[columns.index(_LAST_OWN_COLUMN) + 1 :]
 
+    def part_runs(self) -> Iterator[pl.DataFrame]:
+        """`parts` in runs of whole conversations, for work that takes much memory for each row."""
+        firsts = pl.int_range(0, self.conversations.height, _RUN, dtype=pl.UInt32, eager=True)
+        cuts = [*self.parts["conversation"].search_sorted(firsts), self.parts.height]
+        return (self.parts[first:end] for first, end in pairwise(cuts))
+
     def cases(self, most: int) -> pl.DataFrame:
         """The turns of up to so many cases of each reason, drawn by content alone.
 
@@ -109,15 +117,14 @@ def build_tables(
     cost = (times["minutes"] / 60 * hourly_rates(corpus, costing)).round(DECIMALS)
     owners = labels.shares["conversation"]
     # `other` is the catalogue's last row, which is where its position of -1 points.
-    positions = labels.shares["reason"].cast(pl.Int64) % catalogue.height
-    rows = catalogue.select("reason_id", "theme_id", "theme", "name")[positions].with_columns(
-        *times.select("minutes", "source", "doubt", cost=cost)[owners],
+    positions = labels.shares["reason"].cast(pl.Int32) % catalogue.height
+    source = pl.col("source").cast(pl.Enum(SOURCES))
+    parts = times.select("minutes", source, "doubt", cost=cost)[owners].with_columns(
+        reason_id=catalogue["reason_id"].gather(positions),
         conversation=owners,
-        conversation_id=ids.gather(owners),
         share=labels.shares["share"].cast(pl.Float64),
     )
-    parts = rows.drop("theme", "name", "conversation_id")
-    conversations = _main_and_further_reasons(rows).with_columns(
+    conversations = _main_and_further_reasons(catalogue, owners, positions, ids).with_columns(
         confidence=pl.Series(labels.confidence, dtype=pl.Float64).round(DECIMALS),
         handle_minutes=times["minutes"],
         date=corpus.conversations["date"],
@@ -129,8 +136,10 @@ def build_tables(
     numbers = figures(sums(parts, "reason_id"), catalogue["reason_id"], len(corpus), costing)
     return Tables(
         reasons=_reason_table(catalogue, numbers),
-        assignments=rows.select(
-            "conversation_id", "reason_id", pl.col("share").round(SHARE_DECIMALS)
+        assignments=parts.select(
+            ids.gather(owners).alias("conversation_id"),
+            "reason_id",
+            pl.col("share").round(SHARE_DECIMALS),
         ),
         conversations=conversations.hstack(corpus.metadata.rename(renamed).get_columns()),
         turns=LabelledTurns(corpus, labels.turn_reasons, catalogue["reason_id"]),
@@ -172,14 +181,23 @@ def _reason_table(catalogue: pl.DataFrame, numbers: pl.DataFrame) -> pl.DataFram
     ).sort("conversations", "share", descending=True, maintain_order=True)
 
 
-def _main_and_further_reasons(rows: pl.DataFrame) -> pl.DataFrame:
-    table = rows.group_by("conversation_id", maintain_order=True).agg(
-        pl.col("reason_id").first(),
-        reason=pl.col("name").first(),
-        theme=pl.col("theme").first(),
-        further_reasons=pl.col("name").slice(1),
+def _main_and_further_reasons(
+    catalogue: pl.DataFrame, owners: pl.Series, positions: pl.Series, ids: pl.Series
+) -> pl.DataFrame:
+    is_main = owners.diff().ne_missing(0)
+    further = (
+        pl.DataFrame({"owner": owners, "name": catalogue["name"].gather(positions)})
+        .filter(~is_main)
+        .group_by("owner", maintain_order=True)
+        .agg(pl.col("name").str.join("; "))
     )
-    return table.with_columns(pl.col("further_reasons").list.join("; ").replace("", None))
+    return catalogue.select("reason_id", "name", "theme")[positions.filter(is_main)].select(
+        ids.alias("conversation_id"),
+        "reason_id",
+        reason="name",
+        theme="theme",
+        further_reasons=ids.clear(len(ids)).scatter(further["owner"], further["name"]),
+    )
 
 
 def _free_names(metadata: Sequence[str], ours: Sequence[str]) -> dict[str, str]:

@@ -29,8 +29,12 @@ def totals(tables: Tables) -> dict[str, Any]:
 
 def theme_sums(tables: Tables) -> pl.DataFrame:
     whole = pl.col("minutes", "cost", "source", "doubt").first()
-    parts = tables.parts.group_by("conversation", "theme_id")
-    return sums(parts.agg(pl.col("share").sum().round(12), whole), "theme_id")
+    theme = pl.col("reason_id").replace_strict(*tables.reasons["reason_id", "theme_id"])
+    runs = tables.part_runs()
+    grouped = (run.group_by("conversation", theme_id=theme) for run in runs)
+    shares = pl.col("share").sum().round(12)
+    summed = pl.concat(sums(it.agg(shares, whole), "theme_id") for it in grouped)
+    return summed.group_by("group").sum()
 
 
 def total_sums(tables: Tables) -> pl.DataFrame:

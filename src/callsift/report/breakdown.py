@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import polars as pl
 
-from callsift.insight import Tables
+from callsift.insight import Tables, theme_table, totals
 
 # Amounts are added as whole numbers of these parts, so that no digit depends on row order.
 PARTS = {"share": 10**6, "handle_minutes": 10**4, "cost": 10**4}
@@ -35,7 +36,7 @@ class Breakdown:
     def rows(self) -> pl.DataFrame:
         """A row for each reason of each conversation, with its `PARTS` of the amounts.
 
-        `conversation` and `reason` are row numbers in their tables.
+        `conversation` and `reason` are row numbers in their tables. It is sorted by the first.
         """
         parts = self.tables.parts
         days = self.tables.conversations["date"].dt.date().gather(parts["conversation"])
@@ -43,7 +44,6 @@ class Breakdown:
         amounts = (share, share * pl.col("minutes"), share * pl.col("cost"))
         return parts.select(
             "conversation",
-            "reason_id",
             "source",
             *(
                 (amount * count).round().cast(pl.Int64).alias(name)
@@ -51,7 +51,15 @@ class Breakdown:
             ),
             reason=self._place("reason_id"),
             day=days,
-        ).sort("conversation", "reason")
+        )
+
+    @cached_property
+    def themes(self) -> pl.DataFrame:
+        return theme_table(self.tables)
+
+    @cached_property
+    def total(self) -> dict[str, Any]:
+        return totals(self.tables)
 
     @property
     def period(self) -> pl.Expr:
@@ -63,11 +71,13 @@ class Breakdown:
         """Sums for each day and reason. `firsts` counts each conversation under one reason only."""
         if self.tables.whole:
             return self.tables.whole.days
+        ids = pl.lit(self.tables.reasons["reason_id"])
         return (
             self.rows.with_columns(firsts=pl.col("conversation").diff().ne_missing(0))
-            .drop_nulls("day")
-            .group_by("day", "reason_id")
+            .group_by("day", "reason")
             .agg(pl.col("firsts").sum(), *map(_sum, _AMOUNTS), conversations=pl.len())
+            .drop_nulls("day")
+            .select("day", ids.gather(pl.col("reason")), pl.exclude("day", "reason"))
         )
 
     @cached_property
@@ -75,13 +85,15 @@ class Breakdown:
         """How many conversations have both of two reasons, in no order."""
         if self.tables.whole:
             return self.tables.whole.pairs
-        rows = self.rows.select("conversation", "reason_id")
-        return (
+        runs = (run.select("conversation", "reason_id") for run in self.tables.part_runs())
+        counts = pl.concat(
             rows.join(rows.rename({"reason_id": "with_reason_id"}), on="conversation")
             .filter(pl.col("reason_id") < pl.col("with_reason_id"))
             .group_by("reason_id", "with_reason_id")
             .len("conversations")
+            for rows in runs
         )
+        return counts.group_by("reason_id", "with_reason_id").sum()
 
     @cached_property
     def timeline(self) -> pl.DataFrame:
@@ -118,7 +130,7 @@ class Breakdown:
 
     def _place(self, column: str) -> pl.Expr:
         ids = self.tables.reasons["reason_id"]
-        return pl.col(column).replace_strict(ids, range(len(ids)), return_dtype=pl.Int64)
+        return pl.col(column).replace_strict(ids, range(len(ids)), return_dtype=pl.UInt32)
 
     def _sums(self, counted: str, *keys: str) -> pl.DataFrame:
         amounts = (_sum(name) / PARTS[name] for name in _AMOUNTS)

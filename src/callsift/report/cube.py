@@ -73,15 +73,18 @@ def _code(values: pl.Series) -> pl.Series:
 
 def _coded_rows(breakdown: Breakdown, columns: dict[Field, pl.Series]) -> pl.DataFrame:
     rows = breakdown.rows
-    reasons = pl.col("reason").cast(pl.String).str.join(" ").over("conversation")
+    # Each set of reasons is known by the sum of a random number for each.
+    marks = np.random.default_rng(0).integers(2**63, size=breakdown.tables.reasons.height)
+    starts = rows["conversation"].diff().ne_missing(0).arg_true().to_numpy()
+    sets = pl.Series(np.add.reduceat(marks[rows["reason"].to_numpy()], starts))
     return rows.with_columns(
         breakdown.period,
         *(
             _code(column).gather(rows["conversation"]).alias(name)
             for name, column in columns.items()
         ),
-        source=pl.col("source").cast(pl.Enum(SOURCES)).to_physical(),
-        reasons=reasons.rank("dense"),
+        source=pl.col("source").to_physical(),
+        reasons=sets.rank("dense").gather(rows["conversation"]),
     )
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import polars as pl
 
 from callsift.core.result import OTHER_ID
-from callsift.insight import FACTORS, Tables, theme_table, totals
+from callsift.insight import FACTORS
 from callsift.report.about import RunInfo, about
 from callsift.report.breakdown import Breakdown
 from callsift.report.cube import build_cube
@@ -40,9 +40,8 @@ views/codes views/clusters views/spot-check views/method app
 """
 
 
-def render_page(tables: Tables, info: RunInfo) -> str:
+def render_page(breakdown: Breakdown, info: RunInfo) -> str:
     library, licence = _chart_library()
-    breakdown = Breakdown(tables)
     data = _data(breakdown, info)
     data["licence"] = licence
     room = MAX_BYTES - len(library.encode()) - len(as_json(data).encode())
@@ -69,7 +68,7 @@ def _data(breakdown: Breakdown, info: RunInfo) -> dict[str, Any]:
     reasons = tables.reasons.filter(is_other | ((~is_other).cum_sum() <= MAX_REASONS))
     ids = reasons["reason_id"].to_list()
     listed = pl.col("reason_id").is_in(ids)
-    themes = theme_table(tables).filter(pl.col("theme_id").is_in(reasons["theme_id"].to_list()))
+    themes = breakdown.themes.filter(pl.col("theme_id").is_in(reasons["theme_id"].to_list()))
     pairs = breakdown.pairs.filter(listed, pl.col("with_reason_id").is_in(ids)).head(_MAX_PAIRS)
 
     extra, limits = {}, []
@@ -99,7 +98,7 @@ def _data(breakdown: Breakdown, info: RunInfo) -> dict[str, Any]:
         "currency": tables.costing.currency,
         "yearly_volume": tables.costing.yearly_volume,
         "unlisted": unlisted,
-        "total": totals(tables),
+        "total": breakdown.total,
         "reasons": _records(reasons),
         "themes": _records(themes),
         "pairs": pairs.rows(),

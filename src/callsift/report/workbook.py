@@ -7,7 +7,7 @@ from typing import Any
 
 import polars as pl
 
-from callsift.insight import FACTORS, Tables, theme_table, totals
+from callsift.insight import FACTORS
 from callsift.report.about import RunInfo, about
 from callsift.report.breakdown import Breakdown
 
@@ -32,26 +32,26 @@ _NUMBER_FORMATS = (
 _WIDEST = 80
 
 
-def render_workbook(tables: Tables, info: RunInfo) -> bytes:
+def render_workbook(breakdown: Breakdown, info: RunInfo) -> bytes:
     import xlsxwriter  # slow to import
 
     content = io.BytesIO()
     with xlsxwriter.Workbook(content, {"in_memory": True}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # same result, same bytes
-        for name, table in _sheets(tables, info).items():
+        for name, table in _sheets(breakdown, info).items():
             if table.height:
-                _add_sheet(book, name, _with_names(table, tables.reasons))
+                _add_sheet(book, name, _with_names(table, breakdown.tables.reasons))
     return content.getvalue()
 
 
-def _sheets(tables: Tables, info: RunInfo) -> dict[str, pl.DataFrame]:
-    breakdown = Breakdown(tables)
+def _sheets(breakdown: Breakdown, info: RunInfo) -> dict[str, pl.DataFrame]:
+    tables = breakdown.tables
     periods = breakdown.timeline.select("period", "last_day", "partial")
     facts = [*about(tables, info), *tables.explanations]
     return {
         "Reasons": tables.reasons,
-        "Themes": theme_table(tables),
-        "Totals": pl.DataFrame([totals(tables)]),
+        "Themes": breakdown.themes,
+        "Totals": pl.DataFrame([breakdown.total]),
         **{title: tables.extra.get(name, pl.DataFrame()) for name, title in _EXTRA_SHEETS.items()},
         "Together": breakdown.pairs,
         "Over time": periods.join(breakdown.trend, on="period", maintain_order="right"),

@@ -5,14 +5,12 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from filelock import FileLock
 
 from callsift.core.errors import CallsiftError
-from callsift.core.threads import in_parallel
 from callsift.store.manifest import (
     MANIFEST,
     WORK_PREFIX,
@@ -24,7 +22,6 @@ from callsift.store.manifest import (
 
 Content = bytes | Callable[[BinaryIO], object]  # or what writes it, where it is large
 _LOCK = "lock"
-_FILES_AT_ONCE = 2
 
 
 def check_destination(path: str | os.PathLike[str]) -> None:
@@ -48,7 +45,8 @@ def write_folder(
         try:
             _clear_abandoned(work.parent)
             with FileLock(work / _LOCK):
-                in_parallel(partial(_write, work / "new"), files.items(), _FILES_AT_ONCE)
+                for name, content in files.items():
+                    _write(work / "new" / name, content)
                 (work / "new" / MANIFEST).write_bytes(manifest_of(work / "new", files))
             moves = _prepare_moves(work, target, staying)
             for source, destination in moves:
@@ -64,8 +62,7 @@ def write_folder(
     return Path(path).expanduser()
 
 
-def _write(folder: Path, named: tuple[str, Content]) -> None:
-    path, content = folder / named[0], named[1]
+def _write(path: Path, content: Content) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
         content(file) if callable(content) else file.write(content)
