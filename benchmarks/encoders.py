@@ -15,6 +15,7 @@ import programs
 import tables
 from measure import measure
 
+from callsift.core.arrays import unit
 from callsift.core.defaults import ENCODER
 from callsift.encode import open_encoder
 
@@ -81,25 +82,30 @@ def _options() -> argparse.Namespace:
 def _compare(model: str, texts: list[str], python: Path, work: Path) -> Iterator[list[str]]:
     print(model, file=sys.stderr)
     name = OWNER + model
-    theirs, their_mib = _run((python, PEER, name), texts, work)
+    theirs, their_mib = run((python, PEER, name, "cpu", "32", "float32"), texts, work)
     yield [model, "peer", "-", "-", _rate(texts, theirs["seconds"]), "-", their_mib]
     forms = {"float": f"{name}:float", "int8": name}
     for form, choice in (forms | ({"the default": ENCODER} if model in ENCODER else {})).items():
-        _run((*OWN, choice), texts[:1], work)  # Gets downloading and converting out of the way.
-        ours, mib = _run((*OWN, choice), texts, work)
-        cosines = np.einsum("ij,ij->i", ours["vectors"], theirs["vectors"])
-        cosines /= np.linalg.norm(ours["vectors"], axis=1)
+        run(
+            (*OWN, choice, "cpu"), texts[:1], work
+        )  # Downloads and converts.
+        ours, mib = run((*OWN, choice, "cpu"), texts, work)
+        near = cosines(ours["vectors"], theirs["vectors"])
         speed = _rate(texts, ours["seconds"]), f"{theirs['seconds'] / ours['seconds']:.1f}x"
-        yield [model, form, f"{cosines.mean():.4f}", f"{cosines.min():.4f}", *speed, mib]
+        yield [model, form, f"{near.mean():.4f}", f"{near.min():.4f}", *speed, mib]
+
+
+def cosines(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    return np.einsum("ij,ij->i", unit(first), unit(second), dtype=np.float64)
 
 
 def _in_bulk(name: str, texts: list[str], work: Path) -> list[str]:
-    ours, mib = _run((*OWN, name), texts, work)
+    ours, mib = run((*OWN, name, "cpu"), texts, work)
     rates = _rate(texts, ours["seconds"]), _rate(texts, ours["cached"])
     return [name, *rates, mib, f"{ours['vectors'].nbytes / 2**20:,.0f}"]
 
 
-def _run(command: tuple[object, ...], texts: list[str], work: Path) -> tuple[dict, str]:
+def run(command: tuple[object, ...], texts: list[str], work: Path) -> tuple[dict, str]:
     (work / "texts.json").write_text(json.dumps(texts))
     usage = measure(*command, work / "texts.json", work / "out.npz", online=True)
     with np.load(work / "out.npz") as saved:
@@ -110,8 +116,8 @@ def _rate(texts: list[str], seconds: float) -> str:
     return f"{len(texts) / seconds:,.0f}"
 
 
-def _encode(name: str, source: str, out: str) -> None:
-    texts, encoder = json.loads(Path(source).read_bytes()), open_encoder(name)
+def encode(name: str, device: str, source: str, out: str) -> None:
+    texts, encoder = json.loads(Path(source).read_bytes()), open_encoder(name, device=device)
     encoder.encode(["warm up"])
     start = time.perf_counter()
     encoder.encode(texts)
@@ -121,4 +127,4 @@ def _encode(name: str, source: str, out: str) -> None:
 
 
 if __name__ == "__main__":
-    _encode(*sys.argv[2:]) if sys.argv[1:2] == ["encode"] else main()
+    encode(*sys.argv[2:]) if sys.argv[1:2] == ["encode"] else main()

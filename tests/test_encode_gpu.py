@@ -47,7 +47,7 @@ def gpu(tmp_path, monkeypatch):
     patch(onnxruntime, "InferenceSession", Session)
     patch(onnxruntime, "get_available_providers", lambda: [CUDA] * state.listed + [CPU])
     patch(onnxruntime, "preload_dlls", lambda: print(state.printed))
-    patch(padded, "_TOKENS", 512)
+    patch(padded, "BATCH_TOKENS", 512)
     monkeypatch.setenv("CALLSIFT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("CALLSIFT_MODELS", str(tmp_path / "converted"))
     device.gpu_fault.cache_clear()
@@ -216,6 +216,9 @@ def test_results_from_a_gpu_open_without_one(model, gpu, make_chats, tmp_path):
     gpu.shapes = []
     again = callsift.assign(tmp_path / "reasons", chats, encoder=model, device="cpu")
     assert again.assignments.equals(analysis.assignments)
+    assert callsift.assign(analysis.model, chats, device="cpu").assignments.equals(
+        again.assignments
+    )
     for result in found, tmp_path / "concepts":
         ids = callsift.classify(result, texts, device="cpu")["concept_id"]
         assert ids.equals(found.sentences["concept_id"])

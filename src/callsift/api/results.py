@@ -10,7 +10,7 @@ from callsift.core.progress import Progress, quiet
 from callsift.encode import check_device, encoder_name
 from callsift.insight.rates import check_rates, updated_costing
 from callsift.model import Model
-from callsift.options.analysis import ASSIGN, DeviceOptions, EncoderOptions
+from callsift.options.analysis import ASSIGN, EncoderOptions
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
 from callsift.options.group import refuse_unknown
@@ -30,18 +30,19 @@ def load(
 
 
 def load_model(
-    result: Result, *, encoder: Any = None, device: str = "auto", progress: Progress = quiet
+    result: Result | Model, *, encoder: Any = None, device: str = "auto", progress: Progress = quiet
 ) -> Model:
     """The model of a result, or a `model` folder copied out of one. Its `label` is quick."""
-    check_device(DeviceOptions(device).device)
-    if not isinstance(result, Analysis):
-        model = Model.from_parts(load_model_parts(result), encoder, progress)
+    check_device(EncoderOptions(device=device).device)
+    source = result.model if isinstance(result, Analysis) else result
+    if not isinstance(source, Model):
+        model = Model.from_parts(load_model_parts(source), encoder, progress)
     elif encoder is None and device == "auto":
-        return result.model
+        return source
     else:
-        model = Model.from_parts(result.model.to_parts(), encoder, progress)
+        model = Model.from_parts(source.to_parts(), encoder, progress)
         if encoder is None:
-            model.encoder.choice = result.model.encoder.choice
+            model.encoder.choice = source.encoder.choice
     model.encoder.device = device
     return model
 
@@ -51,7 +52,7 @@ def earlier_model(result: Result, encoding: EncoderOptions, progress: Progress) 
     model = load_model(result, device=encoding.device, progress=progress)
     if encoding.encoder is None or model.options["encoder"] != encoder_name(encoding.encoder):
         return model
-    if isinstance(result, Analysis):  # Its own model must stay as it is.
+    if isinstance(result, Analysis | Model):  # Its own model must stay as it is.
         return load_model(result, progress=progress, **vars(encoding))
     model.encoder.choice, model.encoder.is_saved_name = encoding.encoder, False
     return model
@@ -86,7 +87,7 @@ def edit(
 
 
 def assign(
-    result: Result,
+    result: Result | Model,
     inputs: Any,
     *,
     encoder: Any = None,
@@ -108,7 +109,11 @@ def assign(
 
 
 def model_and_earlier(
-    result: Result, encoder: Any, progress: Progress, options: dict[str, Any], device: str = "auto"
+    result: Result | Model,
+    encoder: Any,
+    progress: Progress,
+    options: dict[str, Any],
+    device: str = "auto",
 ) -> tuple[Model, State | None]:
     """For `assign`: the model at this period's rates, and the period that it came with."""
     refuse_unknown("assign", options, *ASSIGN)
@@ -118,6 +123,8 @@ def model_and_earlier(
         costing=updated_costing(model.costing, options),
         automation=AutomationOptions.among(asdict(model.automation) | options),
     )
+    if isinstance(result, Model):
+        return model, None
     return model, _state(result) if isinstance(result, Analysis) or has_state(result) else None
 
 

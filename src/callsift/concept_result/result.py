@@ -14,7 +14,7 @@ from callsift.concept_result.model import NONE_NAME, ConceptModel
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
 from callsift.encode import check_device
-from callsift.options.analysis import DeviceOptions
+from callsift.options.analysis import SavedEncoderOptions
 from callsift.report import notebook_frame
 from callsift.report.concepts import render_concepts
 from callsift.store import load_model_parts, model_files, write_folder
@@ -38,7 +38,7 @@ class Concepts:
         progress: Progress = quiet,
     ) -> Concepts:
         """Opens a saved result. If its two tables were corrected, the classifier learns that."""
-        check_device(DeviceOptions(device).device)
+        check_device(SavedEncoderOptions(device=device).device)
         model = ConceptModel.from_parts(load_model_parts(directory), encoder, progress)
         model.encoder.device = device
         return cls(*corrected(model, *load_concept_tables(directory), progress))

@@ -7,7 +7,7 @@ import numpy as np
 
 from callsift.core.arrays import Floats, Ints
 
-_TOKENS = 8_192
+BATCH_TOKENS = 8_192
 _STEP = 8  # Tensor cores work on multiples of this.
 _OUT_OF_MEMORY = ("failed to allocate", "out of memory", "alloc_failed")
 
@@ -21,7 +21,7 @@ class PaddedBatches:
 
     def __init__(self, run: Callable[[Ints, Ints], Floats], longest: int, can_pad: bool) -> None:
         self._run, self._longest, self._step = run, longest, _STEP if can_pad else 1
-        self._tokens = _TOKENS
+        self._tokens = BATCH_TOKENS
 
     def states(self, windows: Sequence[list[int]]) -> Iterator[tuple[Floats, int]]:
         """For windows sorted by length: each run of one length, unpadded, and that length."""

@@ -11,28 +11,30 @@ from callsift.options.reading import ReadOptions
 from callsift.options.topics import TopicOptions
 
 
+def device_option() -> Any:
+    text = "where the encoder runs; auto takes an NVIDIA GPU if one works"
+    return option("auto", text, choices=("auto", "cpu", "cuda"))
+
+
 @dataclass(frozen=True)
-class DeviceOptions(Group):
+class EncoderOptions(Group):
     TITLE = "the encoder"
 
-    device: str = option(
-        "auto", "where it runs; auto takes an NVIDIA GPU if it can", choices=("auto", "cpu", "cuda")
-    )
-
-
-@dataclass(frozen=True)
-class EncoderOptions(DeviceOptions):
     encoder: Any = option(
         None,
         "a Hugging Face model or a model's folder (add :float for full precision), or `words`; "
         "default: chosen by the language",
         metavar="NAME_OR_DIR",
     )
+    device: str = device_option()
 
 
 @dataclass(frozen=True)
-class SavedEncoderOptions(DeviceOptions):
+class SavedEncoderOptions(Group):
+    TITLE = "the encoder"
+
     encoder: Any = option(None, "where it is now, if the analysis had a folder", metavar="DIR")
+    device: str = device_option()
 
 
 @dataclass(frozen=True)

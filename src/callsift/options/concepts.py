@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from callsift.options.analysis import DeviceOptions, RunOptions
+from callsift.options.analysis import RunOptions, device_option
 from callsift.options.group import Group, option
 from callsift.options.nbest import NbestOptions
 
@@ -13,7 +13,7 @@ MOST_CONCEPTS = 1000
 
 
 @dataclass(frozen=True)
-class ConceptOptions(DeviceOptions):
+class ConceptOptions(Group):
     TITLE = "finding concepts"
 
     method: str = option("embedding", "how concepts are found", choices=tuple(ENCODERS))
@@ -29,6 +29,7 @@ class ConceptOptions(DeviceOptions):
         "a Hugging Face model, a model's folder, or `words`; default: chosen by the language",
         metavar="NAME_OR_DIR",
     )
+    device: str = device_option()
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,11 @@ class SentenceOptions(Group):
 
 
 @dataclass(frozen=True)
-class ClassifyOptions(DeviceOptions):
+class ClassifyOptions(Group):
     TITLE = "the classifier"
 
     encoder: Any = option(None, "where its encoder is now, if that has moved", metavar="DIR")
+    device: str = device_option()
 
 
 CONCEPTS = (ConceptOptions, SentenceOptions, RunOptions, NbestOptions)
