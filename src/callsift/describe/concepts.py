@@ -30,7 +30,13 @@ def describe_concepts(
     spare = plain.group_by("concept").agg(pl.col("text").head(_TYPICAL)).sort("concept")["text"]
     typical = [own or other for own, other in zip(found.typical, spare.to_list(), strict=True)]
     names = [
-        name or shorten(said[0], _NAME_LENGTH, placeholder="").rstrip(".?!").capitalize()
+        name or _shortened(said[0])
         for name, said in zip(found.written(found.names), typical, strict=True)
     ]
     return distinct(names, "Concept"), typical
+
+
+def _shortened(text: str) -> str:
+    words = shorten(text, _NAME_LENGTH, placeholder="") or text[: _NAME_LENGTH // 2]
+    words = words.strip(".?!¿¡\u3002\uff01\uff1f\u061f\u0964 ")
+    return words.capitalize() if words.isupper() else words[:1].upper() + words[1:]

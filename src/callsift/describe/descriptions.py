@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
 import polars as pl
 
@@ -15,16 +16,19 @@ from callsift.describe.phrases import phrases
 from callsift.describe.salience import salience
 from callsift.text.tokens import UNSPACED
 
+_NO_SPACE = rf"([{UNSPACED}ー'\u2019]) "
+
 
 @dataclass(frozen=True)
 class Descriptions:
-    names: list[str]  # in lower case, and "" for a group with no phrase of its own
+    names: list[str]  # the words as they are `shown`, and "" for a group with no phrase
     typical: list[tuple[str, ...]]
     salient: pl.DataFrame
     words: pl.DataFrame
 
     @classmethod
     def of(cls, openings: Openings, count: int, encoder: Encoder) -> Descriptions:
+        openings = openings.in_one_language()
         salient = salience(phrases(openings.words), openings.sentences)
         listed = key_utterances.shortlist(openings, salient)
         typical = [key_utterances.varied(listed.filter(reason=at)) for at in range(count)]
@@ -37,21 +41,22 @@ class Descriptions:
 def written(names: Sequence[str], words: pl.DataFrame) -> list[str]:
     """With a capital at the start, and each word spelled as the customers spell it."""
     spellings = _spellings(words)
-    spaced = [
-        " ".join(
-            spellings.get(word, word if at else word.capitalize())
-            for at, word in enumerate(name.split())
-        )
-        for name in names
-    ]
-    return pl.Series(spaced, dtype=pl.String).str.replace_all(rf"([{UNSPACED}]) ", "$1").to_list()
+    dotted = set(words.filter(pl.col("language").is_in(["tr", "az"]))["shown"])
+
+    def spelled(at: int, word: str) -> str:
+        capital = "İ" if word[0] == "i" and word in dotted else word[0].title()
+        return spellings.get(word, word if at else capital + word[1:])
+
+    spaced = [" ".join(starmap(spelled, enumerate(name.split()))) for name in names]
+    closed = pl.Series(spaced, dtype=pl.String).str.replace_all(_NO_SPACE, "$1")
+    return closed.str.replace_all(" ?& ?", " & ").to_list()
 
 
 def _spellings(words: pl.DataFrame) -> dict[str, str]:
     """Words such as "SIM" and "iPhone", unless the whole corpus is in capitals."""
     special = pl.col("written").str.contains(r".\p{Lu}")
-    counts = words.filter("content").group_by("word", "written").len()
+    counts = words.filter("content").group_by("shown", "written").len()
     if 2 * counts.filter(special)["len"].sum() > counts["len"].sum():
         return {}
-    usual = counts.filter(special, 2 * pl.col("len") > pl.col("len").sum().over("word"))
-    return dict(usual.select("word", "written").rows())
+    usual = counts.filter(special, 2 * pl.col("len") > pl.col("len").sum().over("shown"))
+    return dict(usual.select("shown", "written").rows())

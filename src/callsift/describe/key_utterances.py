@@ -4,14 +4,17 @@ import numpy as np
 import polars as pl
 
 from callsift.describe.openings import Openings
-from callsift.text.tokens import ANY_PLACEHOLDER
+from callsift.text.tokens import ANY_PLACEHOLDER, UNSPACED
 
 _COUNT = 5
 _SHORTLIST = 15
 _VARIETY = 0.6
 REQUEST = (
     r"(?i)\b(?:i|we)(?:'d| would| am|'m| was)? (?:like|need|want|look|try|wonder|hop)"
-    r"|\b(?:can|could) (?:you|i)\b|\b(?:can'?t|won'?t|isn'?t|not|n't)\b|\?"
+    r"|\b(?:can|could) (?:you|i)\b|\b(?:can'?t|won'?t|isn'?t|not|n't)\b|[?\uff1f\u061f]"
+    r"|\b(?:möchte|brauche|nicht|voudrais|souhaite|veux|quiero|quisiera|necesito|quero|gostaria"
+    r"|preciso|não|vorrei|voglio|wil|niet|istiyorum|хочу|нужно|أريد|רוצה|चाहता|चाहती)\b"
+    "|[想没]|我要|需要|怎么|たい|ません|싶"
 )
 
 
@@ -28,7 +31,7 @@ def shortlist(openings: Openings, salient: pl.DataFrame) -> pl.DataFrame:
         )
     )
     text = pl.col("text")
-    words = text.str.count_matches(r"\s+|\p{Han}") + 1
+    words = text.str.count_matches(rf"\s+|[{UNSPACED}]{{1,2}}") + 1
     readable = (words / 6).clip(upper_bound=1) ** 2 / (words / 12).clip(lower_bound=1)
     request = 1 + text.str.contains(REQUEST) / 2
     plain = 0.6 ** text.str.count_matches(ANY_PLACEHOLDER)

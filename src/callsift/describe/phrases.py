@@ -4,6 +4,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from callsift.describe.other_phrases import other_phrases
+from callsift.text.language_names import ENGLISH
+
 # Skipping these turns "my card was declined" into "card declined".
 _SKIPPED = """
 a an the my our your his her their this these those some any is are was were has have been
@@ -35,6 +38,14 @@ def phrases(words: pl.DataFrame) -> pl.DataFrame:
     false where the phrase runs on, as "free" does in "free wifi". `acts` means that it opens with a
     verb, and `noun` that it closes a phrase that an article opens.
     """
+    languages = words.filter(pl.col("language") != ENGLISH).group_by(
+        "language", maintain_order=True
+    )
+    others = [other_phrases(own, language) for (language,), own in languages]
+    return pl.concat([_english(words.filter(language=ENGLISH)), *others])
+
+
+def _english(words: pl.DataFrame) -> pl.DataFrame:
     kept = _with_roles(words).filter(~pl.col("word").is_in(_SKIPPED.split()))
     before = pl.col("word").shift(1)
     # Left out, a negation would turn "never received my parcel" into its opposite.

@@ -19,7 +19,7 @@ def describe_reasons(
         return []
     found = Descriptions.of(Openings.of(turns, turn_reasons), len(themes), encoder)
     names = distinct(found.written(found.names), "Reason")
-    headings = distinct(found.written(theme_names(found.names, themes, found.salient)), "Theme")
+    headings = distinct(found.written(theme_names(found, themes)), "Theme")
     return [
         Reason(f"r{at + 1}", names[at], f"t{theme + 1}", headings[theme], found.typical[at])
         for at, theme in enumerate(themes)

@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 
 from callsift.core.arrays import Ints
+from callsift.describe.descriptions import Descriptions
+from callsift.text.language_names import ENGLISH
 from callsift.text.tokens import stems
 
 _MOST_SUBJECTS = 2
@@ -15,18 +17,23 @@ _MENTIONED = 0.15
 _ENOUGH = 0.75
 
 
-def theme_names(names: Sequence[str], themes: Ints, salient: pl.DataFrame) -> list[str]:
+def theme_names(found: Descriptions, themes: Ints) -> list[str]:
     """A theme of one reason has that reason's name."""
+    names, salient = found.names, found.salient
     result: list[str] = []
     for theme in range(int(themes.max()) + 1):
         members = np.flatnonzero(themes == theme).tolist()
         if len(members) == 1:
             result.append(names[members[0]])
             continue
-        options = _options([names[member] for member in members])
+        words = found.words.filter(pl.col("reason").is_in(members))
+        language = min(words["language"].mode(), default=ENGLISH)
+        words = words.filter(language=language)
+        own = [names[member] for member in sorted(set(words["reason"]))]
+        options = _options(own) if language == ENGLISH else _other_options(own, words, salient)
         options = options.filter(~pl.col("subject").is_in([*result, *_alone(names, themes)]))
         uses = salient.filter(pl.col("reason").is_in(members)).join(options, on="key")
-        result.append(" and ".join(_subjects(uses)))
+        result.append((" and " if language == ENGLISH else " & ").join(_subjects(uses)))
     return result
 
 
@@ -45,6 +52,18 @@ def _options(names: Sequence[str]) -> pl.DataFrame:
         {"subject": pl.String, "key": pl.String, "fitness": pl.Float64},
         strict=False,
     )
+
+
+def _other_options(
+    names: Sequence[str], words: pl.DataFrame, salient: pl.DataFrame
+) -> pl.DataFrame:
+    """The phrases within the names. One word is no subject if it always runs on: "mot de passe"."""
+    said = salient.filter(pl.col("reason").is_in(words["reason"].unique().implode()))
+    uses = pl.Series([sum(f" {it} " in f" {name} " for name in names) for it in said["text"]])
+    length = pl.col("key").first().str.count_matches(" ") + 1
+    fitness = (0.3 + pl.col("whole").max()) * pl.col("uses").max() / length
+    said = said.with_columns(uses=uses.cast(pl.Int64)).filter(pl.col("uses") > 0)
+    return said.group_by("key").agg(subject=pl.col("text").min(), fitness=fitness.round(6))
 
 
 def _subjects(uses: pl.DataFrame) -> list[str]:

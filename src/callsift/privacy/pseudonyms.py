@@ -16,8 +16,13 @@ _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 _PROCESS_KEY = secrets.token_hex(32)
 
 
+def key_text() -> str:
+    """What `KEY_VARIABLE` must hold on another machine to give the same pseudonyms."""
+    return os.environ.get(KEY_VARIABLE) or _stored_key()
+
+
 def secret_key() -> bytes:
-    return hashlib.blake2b((os.environ.get(KEY_VARIABLE) or _stored_key()).encode()).digest()
+    return hashlib.blake2b(key_text().encode()).digest()
 
 
 def pseudonym(kind: str, value: str, key: bytes) -> str:

@@ -1,5 +1,7 @@
 """Which column means what."""
 
+# ruff: noqa: RUF001 (other scripts are meant)
+
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -9,41 +11,64 @@ from callsift.core.fields import key
 from callsift.options.reading import ReadOptions
 from callsift.read.events import FLAGS, SKIP
 
+_SPEAKER = """sprecher absender locuteur interlocuteur expéditeur auteur hablante remitente
+    autor falante remetente mittente autore spreker afzender konuşmacı gönderen отправитель
+    автор говорящий المتحدث المرسل דובר שולח گوینده فرستنده वक्ता प्रेषक 说话人 說話人 发言人
+    发送者 发送方 发送人 發送者 話者 発言者 発話者 送信者 화자 발화자 발신자"""
 # Each list runs from the surest name to the least sure.
 _NAMES = {
-    "id": """conversationid ticketid transcriptid callid chatid interactionid dialogueid dialogid
-        convid convoid threadid engagementid messagingsessionid encounterid caseid sessionid
-        contactid recordingid conversationnumber conversationno ticketnumber casenumber chatnumber
-        callnumber conversationsid callsid ticketno caseno incidentid incidentnumber issuekey
-        id conversation""",
+    "id": """conversationid ticketid transcriptid callid chatid interactionid dialogueid
+        dialogid convid convoid threadid engagementid messagingsessionid encounterid caseid
+        sessionid contactid recordingid conversationnumber conversationno ticketnumber
+        casenumber chatnumber callnumber conversationsid callsid ticketno caseno incidentid
+        incidentnumber issuekey gesprächsid gesprächid konversationsid ticketnummer
+        vorgangsnummer idconversation iddeconversation idconversación iddeconversación
+        idconversacion idconversa iddaconversa idconversazione gespreksid gesprekid görüşmeid
+        görüşmeno konuşmaid idдиалога idчата номердиалога номеробращения رقمالمحادثة
+        معرفالمحادثة מזההשיחה מספרשיחה شناسهگفتگو बातचीतआईडी 会话id 对话id 會話id 對話id
+        会话编号 对话编号 工单号 工单编号 会話id 通話id チャットid チケットid 問い合わせid
+        問い合わせ番号 대화id 상담id 상담번호 id conversation gespräch conversación conversa
+        conversazione gesprek""",
     "order": """turnnumber turnindex turnno turnnum turnidx turn turnid seq sequence sequencenumber
         messagenumber messageindex linenumber utteranceid index""",
     "tiebreak": "messageid commentid id",
-    "speaker": """speakerrole speakertype authorrole authortype senderrole sendertype actortype
-        participantrole participanttype participantpurpose fromrole fromtype usertype userrole role
-        speaker speakerlabel interlocutor sender sentby participant party author actor from who
-        iscustomer fromcustomer isagent fromagent direction inbound isinbound incoming
-        isincoming""",
-    "name": """speakername authorname sendername actorname participantname displayname fromname
+    "speaker": f"""speakerrole speakertype authorrole authortype senderrole sendertype actortype
+        participantrole participanttype participantpurpose fromrole fromtype usertype userrole
+        role speaker speakerlabel interlocutor sender sentby participant party author actor from
+        who iscustomer fromcustomer isagent fromagent direction inbound isinbound incoming
+        isincoming rolle rôle rol papel ruolo роль الدور תפקיד نقش भूमिका 角色 役割 역할
+        {_SPEAKER}""",
+    "name": f"""speakername authorname sendername actorname participantname displayname fromname
         speaker sender sentby author actor participant from who username name speakerid authorid
         senderid participantid actorid userid createdby user createdbyname createdbyfullname
-        commentauthor commentcreatedby postedby writtenby sprecher absender remitente""",
-    "text": """text utterancetext messagetext messagebody messagecontent utterance body plainbody
-        commentbody textbody message content contenttext msg sentence comment transcript
-        transcripttext chattranscript calltranscript transcription dialogue dialog htmlbody
-        nachricht mensaje texto texte""",
+        commentauthor commentcreatedby postedby writtenby {_SPEAKER}""",
+    "text": """text utterancetext messagetext messagebody messagecontent utterance body
+        plainbody commentbody textbody message content contenttext msg sentence comment
+        transcript transcripttext chattranscript calltranscript transcription dialogue dialog
+        htmlbody nachricht mensaje texto texte inhalt transkript verlauf contenu contenido
+        transcripción mensagem conteúdo transcrição messaggio testo trascrizione bericht tekst
+        mesaj metin ileti сообщение текст реплика الرسالة النص رسالة نص הודעה טקסט תוכן پیام متن
+        संदेश पाठ 消息内容 对话内容 聊天记录 消息 訊息 内容 內容 文本 発言内容 発話内容 メッセージ
+        本文 発言 発話 テキスト 메시지 내용 발화 텍스트""",
     "time": """timestamp sentat senttime entrytime messagetime messagetimestamp clienttimestamp
         start startms startseconds startsec starttimems starttimeseconds offset offsetms time
-        messagedate sentdate datesent starttime createdat created createddate datecreated datetime
-        ts zeitstempel uhrzeit zeit hora heure""",
+        messagedate sentdate datesent starttime createdat created createddate datecreated
+        datetime ts zeitstempel uhrzeit zeit hora heure horodatage horário ora orario tijd
+        tijdstip saat zaman время الوقت שעה זמן زمان समय 发送时间 时间 時間 送信日時 日時 時刻
+        시간 일시""",
     "end": "end endms endseconds endsec endtimems endtimeseconds endtime entryendtime",
-    "date": """date conversationdate calldate chatdate startdate startedat starttime chatstarttime
-        callstarttime conversationstart initiationtimestamp createddate createdat createdon created
-        chatstarted callstarted started datecreated createdtime opened openedat dateopened
-        datetimeopened datereceived datum fecha""",
-    "handle": "handle handletime handlingtime totalhandle totalhandletime aht thandle",
-    "duration": """duration callduration chatduration conversationduration totalduration calllength
-        chatlength contactduration interactionduration sessionduration""",
+    "date": """date conversationdate calldate chatdate startdate startedat starttime
+        chatstarttime callstarttime conversationstart initiationtimestamp createddate createdat
+        createdon created chatstarted callstarted started datecreated createdtime opened
+        openedat dateopened datetimeopened datereceived datum fecha data tarih дата التاريخ
+        תאריך تاریخ दिनांक तारीख 日期 日付 날짜""",
+    "handle": """handle handletime handlingtime totalhandle totalhandletime aht thandle
+        bearbeitungszeit tempsdetraitement tiempodegestión tempodeatendimento afhandeltijd
+        处理时长 対応時間 처리시간""",
+    "duration": """duration callduration chatduration conversationduration totalduration
+        calllength chatlength contactduration interactionduration sessionduration dauer
+        gesprächsdauer durée duración duração durata duur süre длительность المدة משך مدت अवधि
+        时长 通话时长 通話時間 통화시간""",
     "talk": """talktime talk talkduration totaltalk totaltalktime ttalk agentinteractionduration
         agentagentinteractionduration""",
     "hold": """holdtime hold holdduration totalhold totalholdtime theld customerholdduration
@@ -56,15 +81,15 @@ _NAMES = {
 _LENGTHS = ("handle", "duration", "talk", "hold", "wrap")
 _UNITS = {
     "milliseconds": "milliseconds|millis|ms",
-    "seconds": "seconds|secs|sec|s",
-    "minutes": "minutes|mins|min",
+    "seconds": "seconds|secs|sec|s|sekunden|sek|secondes|segundos|secondi|seconden|сек|秒|초",
+    "minutes": "minutes|mins|min|minuten|minutos|minuti|мин|分钟|分|분",
     "hours": "hours|hrs",
 }
 _UNIT_SUFFIX = "|".join(_UNITS.values())
 
 
 def names_for(*meanings: str) -> list[str]:
-    return [name for meaning in meanings for name in _NAMES[meaning].split()]
+    return [key(name) for meaning in meanings for name in _NAMES[meaning].split()]
 
 
 def candidates(columns: Iterable[str], meaning: str) -> list[str]:

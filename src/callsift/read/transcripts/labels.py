@@ -1,5 +1,7 @@
 """How a line can say who speaks and when, and which labels can be speakers."""
 
+# ruff: noqa: RUF001 (other scripts are meant)
+
 import re
 from functools import lru_cache
 
@@ -30,7 +32,8 @@ STAMP = rf"(?:{CLOSED_STAMP}|{_MOMENT}(?:{_UNTIL}{_MOMENT})?)"
 AFTER_STAMP = r"(?: *[-\u2013\u2014|] +|:? +|\t+)?"
 
 _LABEL = (
-    r"(?<label>[^\s•:\[\]()<>*#\-][^:\uff1a\[\]()<>*!?\t\n]*?(?: ?[(\[]\pL[^:()\[\]\n]*[)\]])?)"
+    r"(?<label>[^\s•:\[\]()<>*#\-][^:\uff1a\[\]()<>*!?。，、！？؟\t\n]*?"
+    r"(?: ?[(\[]\pL[^:()\[\]\n]*[)\]])?)"
 )
 _THEN_STAMP = rf"(?:[ ,@\-]*(?<stamp>{STAMP}))"
 # In the order in which they are tried. All but the first could be ordinary text, too.
@@ -55,7 +58,17 @@ monday tuesday wednesday thursday friday saturday sunday today tomorrow
 inaudible laughter music noise pii redacted silence
 i i'm my your our it it's is are was this that these here here's there please said says following
 at by after before around about until
+adresse asunto betreff bestellnummer bestellung commande correo data datum dirección e-posta
+endereço fecha hinweis indirizzo kundennummer motivo naam nom nombre nome nummer numéro número objet
+oggetto onderwerp ordine passwort pedido sipariş tarih telefon teléfono téléphone
+адрес дата заказ имя номер тема телефон الاسم التاريخ الطلب العنوان الموضوع الهاتف رقم
+הזמנה טלפון כתובת מספר נושא שם תאריך آدرس تاریخ شماره موضوع نام नंबर नाम पता विषय
 """
+# Where no space parts words, a field is known by its end: 订单号, 注文番号, 我的问题是.
+_FIELD_END = re.compile(
+    "(?:[号號码碼是は]|地址|电话|邮箱|姓名|日期|时间|问题|原因|备注|如下|住所|名前|氏名|件名|日時|日付|電話"
+    "|理由|内容|メール|アドレス|パスワード|번호|주소|이름|날짜)$"
+)
 _FIELDS = frozenset(_FIELD_WORDS.split())
 _PARTICLES = frozenset(
     ["de", "da", "di", "del", "der", "den", "van", "von", "la", "le", "al", "bin"]
@@ -80,6 +93,8 @@ def _kind(label: str) -> str | None:
         return "speaker"
     words = re.sub(r"[(\[].*|[_,]", " ", label).split()
     if not _FIELDS.isdisjoint(word.lower().rstrip(".") for word in words):
+        return "field"
+    if _FIELD_END.search(label) and not re.search(r"\d[号號]$", label):  # 客服3号 is a speaker
         return "field"
     capitals = all(not word[0].islower() or word in _PARTICLES for word in words)
     if role_of(label) and (capitals or len(words) <= 2):

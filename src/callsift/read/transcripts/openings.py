@@ -1,12 +1,19 @@
 """Which lines begin a turn. Each cell is judged by its own lines alone."""
 
+# ruff: noqa: RUF001 (other scripts are meant)
+
 import polars as pl
 
 from callsift.read import events
 from callsift.read.transcripts.labels import KIND
 
-_GREETING = r"(?i)^(?:hi|hey|h[ae]llo|hola|bonjour|ciao|welcome|good|thanks?|yes|no|ok|okay|help)\b"
-_VALUE = r"^[^\s!?]*[^\s.!?](?: [^\s!?]*[^\s.!?]){0,2}$"  # as in a form, not a sentence
+_GREETING = (
+    r"(?i)^(?:(?:hi|hey|h[ae]llo|hola|bonjour|ciao|welcome|good|thanks?|yes|no|ok|okay|help|guten"
+    r"|olá|buongiorno|merhaba|здравствуйте|привет|שלום|नमस्ते)\b|مرحب|سلام|السلام|[你您]好|こんにちは"
+    r"|안녕)|[\p{Han}\p{Hiragana}\p{Katakana}]{7}"
+)
+_WORD = r"[^\s!?。，！？؟]*[^\s.!?。！？؟।]"
+_VALUE = rf"^{_WORD}(?: {_WORD}){{0,2}}$"  # as in a form, not a sentence
 _FORM, _KIND, _TEXT = pl.col("form"), pl.col("kind"), pl.col("text")
 _STAMPED = pl.col("stamp").is_not_null()
 
