@@ -17,8 +17,11 @@ import callsift
 from callsift import CallsiftError
 from callsift.core import defaults
 from callsift.core.encoder import on_gpu
+from callsift.core.progress import quiet
 from callsift.encode import LateEncoder, device, open_encoder, padded
+from callsift.encode.bulk import BulkEncoder
 from callsift.encode.runtime import CPU, CUDA
+from callsift.encode.words import WordEncoder
 
 FULL = "BFCArena::AllocateRawInternal Failed to allocate memory for requested buffer of size 9"
 
@@ -223,3 +226,24 @@ def test_results_from_a_gpu_open_without_one(model, gpu, make_chats, tmp_path):
         ids = callsift.classify(result, texts, device="cpu")["concept_id"]
         assert ids.equals(found.sentences["concept_id"])
     assert not gpu.shapes
+
+
+@pytest.mark.parametrize("job", ["analyze", "concepts"])
+def test_a_gpu_encodes_what_a_cpu_estimates(make_chats, monkeypatch, job):
+    chats = make_chats(150)
+    texts = sorted({turn["text"] for chat in chats for turn in chat["turns"]})
+    monkeypatch.setattr("callsift.reasons.context.views._LESSONS", 8)
+    monkeypatch.setattr("callsift.concept.embedding.thrift._ALWAYS", 1_000)
+    monkeypatch.setattr("callsift.concept.embedding.fitting._SAMPLE", 100)
+    encode, first_call = BulkEncoder.encode, {}
+
+    def counted(self, given):
+        first_call.setdefault(self.on_gpu, len(set(given)))
+        return encode(self, given)
+
+    monkeypatch.setattr(BulkEncoder, "encode", counted)
+    for is_gpu in False, True:
+        encoder = BulkEncoder(WordEncoder(), quiet, is_gpu)
+        monkeypatch.setattr("callsift.encode.late.open_encoder", lambda *_, it=encoder: it)
+        getattr(callsift, job)(chats if job == "analyze" else texts)
+    assert first_call[True] > 2 * first_call[False]

@@ -10,6 +10,7 @@ from callsift.concept.embedding.classifier import ExampleClassifier, encode
 from callsift.concept.embedding.space import Space, exact
 from callsift.concept.protocol import Found, Task
 from callsift.core.arrays import Floats, Ints, Sparse, places_in_runs, unit
+from callsift.core.encoder import on_gpu
 
 _SAMPLE = 20_000
 _WIDTH = 192
@@ -22,7 +23,9 @@ _CHUNK = 8192
 def find(task: Task) -> Found:
     texts = task.sentences.texts
     sample, words = texts[:_SAMPLE], wording.terms_and_pairs(texts)
-    known = thrift.worth_encoding(sample, words[:_SAMPLE])
+    known: Ints = np.arange(len(sample))
+    if not on_gpu(task.encoder):
+        known = thrift.worth_encoding(sample, words[:_SAMPLE])
     task.progress(f"Encoding {len(known):,} of {len(texts):,} distinct sentences")
     vectors = encode(task.encoder, [sample[at] for at in known])
     space = Space.of(vectors, _WIDTH)
@@ -79,7 +82,9 @@ def _echo(words: Sparse, points: Floats) -> Floats:
 def _sorted(
     classifier: ExampleClassifier, texts: Sequence[str], words: Sparse, table: Floats
 ) -> Ints:
-    """The encoder sees only those whose words leave a doubt."""
+    """On a CPU, the encoder sees only those whose words leave a doubt."""
+    if on_gpu(classifier.encoder):
+        return classifier.judge_texts(texts)[0]
     concepts, confidence, _ = classifier.judge(exact(words @ table))
     if len(unsure := np.flatnonzero(confidence < _SURE)):
         concepts[unsure] = classifier.judge_texts([texts[at] for at in unsure.tolist()])[0]

@@ -5,7 +5,7 @@ import polars as pl
 from scipy import linalg
 
 from callsift.core.arrays import Floats, Ints, Sparse, unit
-from callsift.core.encoder import Encoder
+from callsift.core.encoder import Encoder, on_gpu
 from callsift.text.lexicon import is_content
 from callsift.text.tokens import Tokens
 
@@ -20,7 +20,7 @@ def sentence_vectors(texts: pl.Series, subjects: Sparse, encoder: Encoder, lesso
     their terms. Up to half as many again are encoded because much of their content is new to it.
     """
     distinct = np.flatnonzero(texts.is_first_distinct().to_numpy())
-    if len(distinct) <= 1.5 * lessons:
+    if on_gpu(encoder) or len(distinct) <= 1.5 * lessons:
         return encoder.encode(texts.to_list())
     known = distinct[:lessons]
     taught = encoder.encode(texts.gather(known).to_list())

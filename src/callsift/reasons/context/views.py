@@ -17,7 +17,7 @@ from callsift.core.arrays import (
     unit,
     unit_rows,
 )
-from callsift.core.encoder import Encoder
+from callsift.core.encoder import Encoder, on_gpu
 from callsift.core.threads import in_parallel
 from callsift.reasons.context.space import ContextSpace
 from callsift.reasons.context.thrift import sentence_vectors
@@ -25,8 +25,7 @@ from callsift.reasons.context.vocabulary import Vocabulary
 from callsift.text.sentences import sentences
 from callsift.text.tokens import Tokens
 
-_CANDIDATE_TURNS = 4
-_ENCODED_SENTENCES = 4
+_MOST, _MOST_ON_GPU = 4, 1_000  # of a segment's turns, and then of their sentences
 _LESSONS = 600
 _FULL_SENTENCE = 6
 _WEIGHTS = (1.0, 0.8, 1.4)  # meaning, context, words
@@ -63,10 +62,11 @@ class Views:
         rows = turns.select("text").with_columns(
             segment=segments, standing=standing, weight=weights
         )
-        said = sentences(_best(rows, _CANDIDATE_TURNS)).with_row_index("row")
+        most = _MOST_ON_GPU if on_gpu(encoder) else _MOST
+        said = sentences(_best(rows, most)).with_row_index("row")
         terms = vocabulary.look_up(Tokens.of(said["text"])).subjects()
         weights = space.telling(space.vectors(terms)) * _fullness(terms)
-        said = _best(said.with_columns(weight=pl.col("standing") * weights), _ENCODED_SENTENCES)
+        said = _best(said.with_columns(weight=pl.col("standing") * weights), most)
         # Each segment's best sentence comes first, and so is the likeliest to be encoded.
         said = said.sort("place", maintain_order=True)
         # Without context to learn from, the encoder is the only good view.
