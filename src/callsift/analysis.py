@@ -35,6 +35,7 @@ from callsift.store import (
 )
 from callsift.store.edits import Edits
 from callsift.store.folder import Content
+from callsift.store.state import Outcome
 
 _MOST_CODES = 2_000  # more are free text
 
@@ -57,14 +58,17 @@ class Analysis:
         `cases` are the state's after the model's steps, where they are at hand. `checkpoints` last
         until this is saved or dropped.
         """
-        self.model, self.state, self._replaces = model, state, replaces
+        self.model, self._replaces = model, replaces
         method, encoder, seed, masked = (
             model.options[name] for name in ("method", "encoder", "seed", "mask")
         )
         self.info = RunInfo(model.source, method, encoder, seed, masked, model.notes)
         progress("Working out the figures")
-        tables = tables_of(model, cases or model.revised(state.corpus, state.fitted))
-        tables = with_details(model, state, tables)
+        cases = cases or cases_of(model, state)
+        tables = with_details(model, state, tables_of(model, cases))
+        period, ranking = trends.period_rows(tables), tables.extra["automation"].select("reason_id")
+        outcome = Outcome(cases.labels if model.steps else None, period, ranking)
+        self.state = replace(state, outcome=outcome)
         self._tables = replace(tables, extra={**tables.extra, **_comparisons(model, state, tables)})
         self._checkpoints = checkpoints
         self._dropped = weakref.finalize(self, checkpoints.discard) if checkpoints else None
@@ -136,6 +140,13 @@ class Analysis:
             f"Analysis(conversations={self.conversations.height}, "
             f"reasons={self.reasons.height - 1}, themes={self.reasons['theme_id'].n_unique() - 1})"
         )
+
+
+def cases_of(model: Model, state: State) -> Cases:
+    """After the model's steps. The state's outcome, if it has one, must be that of these steps."""
+    if state.outcome and state.outcome.revised:
+        return Cases(state.corpus, state.outcome.revised)
+    return model.revised(state.corpus, state.fitted)
 
 
 def tables_of(model: Model, cases: Cases, pace: Pace | None = None) -> Tables:

@@ -110,8 +110,8 @@ class Model:
     def revised(self, corpus: AnyCorpus, fitted: Labels) -> Cases:
         return applied(self.steps, self.fitted_cases(corpus, fitted))
 
-    def revision(self, corpus: AnyCorpus, fitted: Labels) -> Revision:
-        cases = self.revised(corpus, fitted)
+    def revision(self, cases: Cases) -> Revision:
+        """Of cases that are `revised` already."""
         return Revision(cases, self.reasons, list(self.steps), self.fresh_ids(), self.encoder.any)
 
     def fresh_ids(self) -> Ids:

@@ -5,29 +5,32 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from callsift.analysis import Analysis
-from callsift.api.results import load
+from callsift.analysis import Analysis, cases_of
+from callsift.api.results import Result, load_model, state_of
 from callsift.bots import Bot, Source, build, open_target
 from callsift.bots.requests import requests
 from callsift.concept.distinct import keys
 from callsift.concept_result import Concepts, holds_concepts
 from callsift.concept_result.model import masked
+from callsift.core.arrays import ranks_in_groups
 from callsift.core.corpus import Corpus
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
 from callsift.labelling import mask, mask_texts
+from callsift.model import Model
 from callsift.options.analysis import SavedEncoderOptions
 from callsift.options.export import EXPORT, ExportOptions
 from callsift.options.group import refuse_unknown
 from callsift.privacy import Masker
+from callsift.revise.steps import numbers, translated
+from callsift.store import State
 
 _FEWEST_READ = 300  # conversations of a reason, or distinct sentences of a concept
 
 
 def export(
-    result: Analysis | Concepts | str | os.PathLike[str],
+    result: Result | Concepts,
     to: str,
     output: str | os.PathLike[str] | None = None,
     *,
@@ -41,33 +44,40 @@ def export(
     """
     refuse_unknown("export", options, *EXPORT)
     target, wanted = open_target(to), ExportOptions.among(options)
-    if not isinstance(result, Analysis | Concepts):
-        progress("Opening the result")
-        opener = Concepts.load if holds_concepts(result) else load
-        result = opener(result, **vars(SavedEncoderOptions.among(options)))
+    most, opening = max(_FEWEST_READ, 3 * wanted.phrases), vars(SavedEncoderOptions.among(options))
     progress("Choosing phrases")
-    most = max(_FEWEST_READ, 3 * wanted.phrases)
-    must_mask = wanted.mask and result.model.masker is None
-    source = (
-        _of_reasons(result, most, must_mask)
-        if isinstance(result, Analysis)
-        else _of_concepts(result, most, must_mask)
-    )
+    if not isinstance(result, Analysis | Concepts) and holds_concepts(result):
+        result = Concepts.load(result, **opening)
+    if isinstance(result, Concepts):
+        source = _of_concepts(result, most, wanted.mask and result.model.masker is None)
+    else:
+        model, state = load_model(result, **opening), state_of(result, briefly=True)
+        source = _of_reasons(model, state, most, wanted.mask and model.masker is None)
     bot = build(source, target, wanted)
     if output is not None:
         bot.save(output)
     return bot
 
 
-def _of_reasons(analysis: Analysis, most: int, must_mask: bool) -> Source:
-    corpus, reasons = analysis.state.corpus, analysis.turns["reason_id"]
-    rows = _sample(corpus, reasons, most)
-    sample = corpus.take(rows)
-    masker = Masker.fit(corpus) if must_mask else None
-    turns = mask(masker, sample).turns.with_columns(id=reasons[corpus.turn_rows(rows)])
-    ranked = analysis.tables["automation"].select("reason_id")
-    listed = ranked.join(analysis.reasons, on="reason_id", maintain_order="left")
-    unsettled = listed.filter(status="emerging")["reason_id"].to_list()
+def _of_reasons(model: Model, state: State, most: int, must_mask: bool) -> Source:
+    # Results of formats 1 and 2 do not keep their ranking.
+    outcome = state.outcome or Analysis(model, state).state.outcome
+    assert outcome
+    cases = cases_of(model, state)
+    lots = state.corpus.lots(0)
+    rows = np.unique(
+        cases.conversations[ranks_in_groups(cases.reasons, lots[cases.conversations]) < most]
+    )
+    sample = cases.take(rows[np.argsort(lots[rows], kind="stable")])
+    masker = Masker.fit(state.corpus) if must_mask else None
+    places = translated(
+        sample.labels.turn_reasons, numbers(model.reasons), np.arange(len(model.reasons))
+    )
+    turns = mask(masker, sample.corpus).turns.with_columns(
+        id=pl.Series([*model.reasons, OTHER_ID]).gather(places)
+    )
+    ranked = [model.reasons[key] for key in outcome.ranking["reason_id"]]
+    unsettled = [reason.id for reason in ranked if reason.status == "emerging"]
     notes = {
         f"Left out until you adopt them with `edit`: the emerging {', '.join(unsettled)}.": (
             unsettled
@@ -77,18 +87,10 @@ def _of_reasons(analysis: Analysis, most: int, must_mask: bool) -> Source:
         ),
     }
     return Source(
-        _names(listed.filter(~pl.col("reason_id").is_in(unsettled))["reason_id", "name"], masker),
+        _names({one.id: one.name for one in ranked if one.id not in unsettled}, masker),
         requests(turns.filter(pl.col("id") != OTHER_ID)),
         [note for note, applies in notes.items() if applies],
     )
-
-
-def _sample(corpus: Corpus, reasons: pl.Series, most: int) -> NDArray[np.int64]:
-    """Enough conversations to have `most` of each reason, in an order decided by content."""
-    order = pl.DataFrame({"row": corpus.sample_rows(corpus.turns.height, 0)})
-    cases = pl.DataFrame({"row": corpus.owners, "id": reasons}).unique()
-    early = order.join(cases, on="row", maintain_order="left").group_by("id").head(most)
-    return order.filter(pl.col("row").is_in(early["row"].to_list()))["row"].to_numpy()
 
 
 def _of_concepts(concepts: Concepts, most: int, must_mask: bool) -> Source:
@@ -103,11 +105,10 @@ def _of_concepts(concepts: Concepts, most: int, must_mask: bool) -> Source:
     )
     listed = concepts.concepts.filter(pl.col("concept_id") != OTHER_ID)
     return Source(
-        _names(listed["concept_id", "name"], masker),
+        _names(dict(listed["concept_id", "name"].rows()), masker),
         said.select("id", text=masked(masker, said["text"]), weight="len", lead=-np.inf),
     )
 
 
-def _names(listed: pl.DataFrame, masker: Masker | None) -> dict[str, str]:
-    ids, names = (column.to_list() for column in listed)
-    return dict(zip(ids, mask_texts(masker, names) if names else [], strict=True))
+def _names(names: dict[str, str], masker: Masker | None) -> dict[str, str]:
+    return dict(zip(names, mask_texts(masker, [*names.values()]) if names else [], strict=True))

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER_ID
 from callsift.encode import check_device, open_encoder
+from callsift.encode.default import choose_encoder
 from callsift.labelling import label, mask
 from callsift.options.analysis import EncoderOptions, RunOptions
 from callsift.options.group import refuse_unknown
@@ -23,6 +24,7 @@ from callsift.privacy import Masker
 from callsift.read import read, read_truth
 from callsift.reasons import Fitting, ReasonModel, topics
 from callsift.scores import Scores, score
+from callsift.text.language import conversation_languages, shares_of
 
 
 def grid_search(
@@ -51,7 +53,7 @@ def grid_search(
     progress("Reading")
     reading, known = read(inputs, ReadOptions.among(options)), read_truth(truth)
     corpus = reading.corpus
-    if corpus.turns.is_empty():
+    if not corpus.turn_count:
         raise CallsiftError(f"{reading.source} has no turns with text. Check --text-column.")
     if getattr(_scores(None, corpus, known), by) is None:  # also finds ids that do not match
         raise CallsiftError(f"--score {by} needs one label a conversation. Use one_to_one_f1.")
@@ -59,8 +61,12 @@ def grid_search(
         progress("Masking personal details")
         corpus = mask(Masker.fit(corpus), corpus)
     drawn = corpus.sample_rows(sample_turns(corpus, topics.ELDA.sample_conversations), run.seed)
-    encoder = open_encoder(encoding.encoder, progress, encoding.device)
-    job = Fitting(corpus.take(drawn), encoder, None, run.seed, shared, progress)
+    sample = corpus.take(drawn)
+    choice, notes = choose_encoder(encoding.encoder, shares_of(conversation_languages(sample)))
+    for note in notes:
+        progress(note)
+    encoder = open_encoder(choice, progress, encoding.device)
+    job = Fitting(sample, encoder, None, run.seed, shared, progress)
     rows = []
     for setting, model in zip(grid, topics.elda_models(job, grid), strict=True):
         row = {"min_pts": setting.min_pts, "eps": setting.eps, "clusters": 0, "reasons": 0}
@@ -79,7 +85,7 @@ def _values(given: Any) -> list[Any]:
     return list(dict.fromkeys(given)) if isinstance(given, Iterable) else [given]
 
 
-def _scores(model: ReasonModel | None, corpus: Corpus, known: pl.DataFrame) -> Scores:
+def _scores(model: ReasonModel | None, corpus: AnyCorpus, known: pl.DataFrame) -> Scores:
     """With no model, every conversation is `other`."""
     themes = model.themes if model else np.zeros(0, int)
     reasons = pl.DataFrame(

@@ -74,7 +74,7 @@ def edit(
     if undo == (edits is not None):
         raise CallsiftError("Name an edits file, or use --undo, and not both.")
     model = load_model(result, encoder=encoder, device=device, progress=progress)
-    state = _state(result)
+    state = state_of(result)
     edited = (
         editing.undo(model, state, progress)
         if undo
@@ -114,18 +114,15 @@ def model_and_earlier(
     progress: Progress,
     options: dict[str, Any],
     device: str = "auto",
-) -> tuple[Model, State | None]:
+) -> tuple[Model, assigning.Earlier | None]:
     """For `assign`: the model at this period's rates, and the period that it came with."""
     refuse_unknown("assign", options, *ASSIGN)
     model = load_model(result, encoder=encoder, device=device, progress=progress)
-    model = replace(
-        model,
-        costing=updated_costing(model.costing, options),
-        automation=AutomationOptions.among(asdict(model.automation) | options),
-    )
-    if isinstance(result, Model):
-        return model, None
-    return model, _state(result) if isinstance(result, Analysis) or has_state(result) else None
+    costing, earlier = updated_costing(model.costing, options), None
+    automation = AutomationOptions.among(asdict(model.automation) | options)
+    if isinstance(result, Analysis) or (not isinstance(result, Model) and has_state(result)):
+        earlier = assigning.Earlier.of(model, state_of(result, briefly=True), costing)
+    return replace(model, costing=costing, automation=automation), earlier
 
 
 def refuse_spark(inputs: Any, function: str) -> None:
@@ -135,5 +132,5 @@ def refuse_spark(inputs: Any, function: str) -> None:
         )
 
 
-def _state(result: Result) -> State:
-    return result.state if isinstance(result, Analysis) else load_state(result)
+def state_of(result: Result, briefly: bool = False) -> State:
+    return result.state if isinstance(result, Analysis) else load_state(result, briefly=briefly)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from callsift.analysis import Analysis
+from callsift.analysis import Analysis, cases_of
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.labelling import mask_texts
@@ -31,9 +31,9 @@ def edit(model: Model, state: State, source: object, progress: Progress) -> Anal
         if done
         else "Applying the edits"
     )
-    revision = model.revision(state.corpus, state.fitted)
+    revision = model.revision(cases_of(model, state))
     apply_edits(revision, edits[done:])
-    return Analysis(replace(model, steps=revision.steps), state, progress)
+    return Analysis(replace(model, steps=revision.steps), state, progress, cases=revision.cases)
 
 
 def undo(model: Model, state: State, progress: Progress) -> Analysis:
@@ -41,4 +41,5 @@ def undo(model: Model, state: State, progress: Progress) -> Analysis:
     if len(model.steps) <= model.settled:
         raise CallsiftError("There is nothing to undo: no edits were made to this result.")
     steps = [step for step in model.steps if step.batch != model.steps[-1].batch]
+    state = replace(state, outcome=None)
     return Analysis(replace(model, steps=steps), state, progress, replaces=model.edits)

@@ -125,16 +125,17 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
             found, sample_reasons, Earlier(seen, previous.found, previous.steps, ids)
         )
         model = replace(model, found=found, steps=steps, ids=ids)
+    cases = model.revised(corpus, labels)
     if start:
         from callsift.revise.starting import start_from
 
         progress("Learning your list")
-        revision = model.revision(corpus, labels)
+        revision = model.revision(cases)
         notes += start_from(revision, start)
-        model = replace(model, steps=revision.steps)
+        model, cases = replace(model, steps=revision.steps), revision.cases
     model = model.about(reading.source, notes)
     state = State(corpus, labels, model.with_lasting_ids(explained))
-    return Analysis(model, state, progress, checkpoints=run.checkpoints)
+    return Analysis(model, state, progress, cases=cases, checkpoints=run.checkpoints)
 
 
 def _fitted(name: str, job: Fitting, checkpoints: Checkpoints | None) -> ReasonModel:

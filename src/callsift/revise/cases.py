@@ -32,7 +32,9 @@ class _Words:
     @classmethod
     def of(cls, texts: pl.Series) -> _Words:
         tokens = Tokens.of(texts)
-        keys = np.array([zlib.crc32(term.encode()) for term in tokens.terms], np.uint32)[tokens.ids]
+        keys = np.array([zlib.crc32(term.encode()) for term in tokens.terms.to_list()], np.uint32)[
+            tokens.ids
+        ]
         telling = is_content(tokens.words) & ~tokens.words.is_in(IDENTITY)
         content, turns = telling.to_numpy()[tokens.ids], tokens.owners
         paired = (turns[:-1] == turns[1:]) & (content[:-1] | content[1:])
@@ -41,6 +43,14 @@ class _Words:
             np.append(keys[content], (keys[:-1] * _PAIR + keys[1:])[paired]),
             tokens.count(telling) > 0,
         )
+
+
+@dataclass(frozen=True)
+class Bag:
+    """The distinct features of each case, in a sorted run. Odd ones are those of the request."""
+
+    sizes: Ints
+    keys: NDArray[np.uint32]
 
 
 class Cases:
@@ -117,13 +127,12 @@ class HeldCases(Cases):
         return pl.repeat("", len(self), eager=True).scatter(joined["case"], joined["text"])
 
     @cached_property
-    def features(self) -> tuple[Ints, NDArray[np.uint32]]:
-        """Distinct pairs of case and feature, sorted. Odd features are those of the request."""
+    def bag(self) -> Bag:
         words = self._hashed()
         whole = (self.of_turn[words.turns] << 32) | (words.keys & ~np.uint32(1))
         cells = np.sort(np.append(whole, whole[self.in_request[words.turns]] | 1))
         cells = cells[np.diff(cells, prepend=-1) != 0]
-        return cells >> 32, cells.astype(np.uint32)
+        return Bag(np.bincount(cells >> 32, minlength=len(self)), cells.astype(np.uint32))
 
     def moved(self, reasons: Ints, sureness: Floats | None = None) -> HeldCases:
         """With a new reason for each case. A case moved to `OTHER` leaves its share to the rest."""

@@ -102,7 +102,9 @@ class _Editor:
                 f"no customer asks anything like the examples for {subject!r}. "
                 "Give a few whole sentences, worded as customers word them."
             )
-        step = replace(self._blank, sorter=lesson.sorter(members - 1, [draft.id]))
+        sorter = lesson.sorter(members - 1, [draft.id])
+        cues = revision.cues(sample, sorter.taken(lesson.rows) >= 0)
+        step = replace(self._blank, sorter=sorter, cues=cues)
         draft = replace(draft, **self._find.theme(theme)) if theme else draft
         # A reason that gives up much is drawn anew too, so its loss is not taken for a trend.
         givers = [

@@ -3,50 +3,53 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from callsift.core.arrays import Flags, Floats, Ints
 from callsift.core.result import Reason
-from callsift.revise.cases import Cases
+from callsift.revise.periods import Before, Periods
 from callsift.revise.revision import Revision
-from callsift.revise.sorter import Features, Ridge, Sorter, likeness, one_hot
+from callsift.revise.sorter import Ridge, Sorter, likeness, one_hot
 from callsift.revise.steps import Step, numbers
-from callsift.revise.two_samples import FEWEST, new_groups
+from callsift.revise.two_samples import FEWEST, confirmed, new_groups
 
-_EARLIER, _NEW = 2_500, 3_000  # conversations compared
-_MOST_CASES = 7_000
 _RIVALS = 1_200
 _ROUNDS = 3
+_STRAYS = 20  # members for each earlier case that a sorter may take
 _LEAST_SCORE = 0.12
 
 
-def add_emerging(revision: Revision, earlier: Cases) -> None:
-    """`earlier` holds the conversations of the period before, labelled by the same model."""
-    rows_new = revision.sample(_NEW)
-    unseen = ~np.isin(revision.corpus.keys[rows_new], earlier.corpus.keys)
-    if not unseen.any():
+def add_emerging(revision: Revision, earlier: Before) -> None:
+    if not (periods := Periods.of(earlier, revision.cases)):
         return
-    new = revision.cases.take(rows_new)
-    old = earlier.take(earlier.corpus.sample_rows(earlier.corpus.turn_count, 0)[:_EARLIER])
-    features = Features.fit(old, new)
-    parts = [features.rows(cases)[: _MOST_CASES // 2] for cases in (old, new)]
-    rows = sparse.vstack(parts, format="csr")
-    is_new = np.arange(rows.shape[0]) >= parts[0].shape[0]
-    eligible = is_new.copy()
-    eligible[is_new] = unseen[new.conversations[: parts[1].shape[0]]]
-    reasons = np.append(old.reasons[: parts[0].shape[0]], new.reasons[: parts[1].shape[0]])
-    groups = new_groups(likeness(rows), is_new, eligible, reasons)
+    rows, compared, eligible = periods.rows, periods.compared, periods.unseen
+    groups = np.full(len(compared), -1)
+    groups[compared] = new_groups(
+        likeness(rows[compared]),
+        periods.is_new[compared],
+        eligible[compared],
+        periods.reasons[compared],
+    )
+    if not compared.all():
+        groups = confirmed(groups, rows, periods.is_new, periods.reasons)
     if groups.max() < 0:
         return
-    near = _members_and_rivals(groups, np.asarray(rows @ (rows.T @ _members(groups))))
+    near = _members_and_rivals(groups, compared, np.asarray(rows @ (rows.T @ _members(groups))))
     classes = _grown(groups[near], likeness(rows[near]), eligible[near])
-    sorter = Sorter.fit(features, rows[near], classes, np.arange(groups.max() + 1))
+    sorter = Sorter.fit(periods.features, rows[near], classes, np.arange(groups.max() + 1))
+    if not compared.all():
+        sorter = sorter.sparing(
+            rows[~periods.is_new], np.bincount(classes[classes >= 0]) // _STRAYS
+        )
     # A group of conversations with no telling words would stay empty.
-    sorter = sorter.without_rare(new, FEWEST)
-    drafts = [Reason(revision.ids.new_reason(), "", "", "", (), "emerging") for _ in sorter.targets]
+    taken = sorter.taken(rows)[periods.is_new]
+    kept = np.bincount(taken[taken >= 0], minlength=len(sorter.targets)) >= FEWEST
+    drafts = [
+        Reason(revision.ids.new_reason(), "", "", "", (), "emerging") for _ in range(kept.sum())
+    ]
     if drafts:
-        sorter = replace(sorter, targets=numbers(draft.id for draft in drafts))
-        revision.push_sorting(Step(sorter=sorter), drafts)
+        sorter = replace(sorter.only(kept), targets=numbers(draft.id for draft in drafts))
+        cues = revision.cues(periods.new, np.append(kept, False)[taken])
+        revision.push_sorting(Step(sorter=sorter, cues=cues), drafts)
 
 
 def _members(groups: Ints) -> Floats:
@@ -55,9 +58,9 @@ def _members(groups: Ints) -> Floats:
     return result
 
 
-def _members_and_rivals(groups: Ints, closeness: Floats) -> Flags:
+def _members_and_rivals(groups: Ints, compared: Flags, closeness: Floats) -> Flags:
     """The cases that a sorter has to learn from: the groups, their neighbours and some others."""
-    near: Flags = (groups >= 0) | (np.arange(len(groups)) % 6 == 0)
+    near: Flags = (groups >= 0) | compared & (np.cumsum(compared) % 6 == 1)
     near[np.argsort(-np.where(near, -1, closeness.max(axis=1)), kind="stable")[:_RIVALS]] = True
     return near
 

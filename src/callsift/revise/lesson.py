@@ -35,9 +35,11 @@ class Lesson:
 
     @classmethod
     def of(cls, cases: HeldCases, encoder: Encoder, chosen: Flags | slice = slice(None)) -> Lesson:
-        features, places = Features.fit(cases), np.arange(len(cases))[chosen]
+        features, places = Features.fit(cases.bag), np.arange(len(cases))[chosen]
         requests = cases.requests().gather(places).str.slice(0, _REQUEST_LENGTH)
-        return cls(features, features.rows(cases)[places], cases.reasons[places], requests, encoder)
+        return cls(
+            features, features.rows(cases.bag)[places], cases.reasons[places], requests, encoder
+        )
 
     def __len__(self) -> int:
         return len(self.reasons)

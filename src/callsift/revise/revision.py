@@ -8,15 +8,18 @@ from functools import cached_property
 
 import numpy as np
 
-from callsift.core.arrays import Ints
+from callsift.core.arrays import Flags, Ints
 from callsift.core.corpus import AnyCorpus
 from callsift.core.encoder import Encoder
 from callsift.core.result import OTHER, Reason
 from callsift.describe import describe_reasons
-from callsift.revise.cases import Cases
+from callsift.revise.cases import Cases, HeldCases
+from callsift.revise.cues import cues_for
 from callsift.revise.steps import Step, applied, number, numbers, translated
 
 _DESCRIBED = 100  # conversations of each reason
+_READ_WHOLE = 500_000  # turns
+_CUED = 2_000  # conversations
 
 
 @dataclass
@@ -74,6 +77,14 @@ class Revision:
         """Up to `size` conversations, all or of those given, drawn by their content."""
         order = self.order
         return (order if among is None else order[np.isin(order, among, kind="table")])[:size]
+
+    def cues(self, sample: HeldCases, taken: Flags) -> list[str]:
+        """For a sorter that takes these cases of a sample. A small corpus is read whole."""
+        if self.corpus.turn_count <= _READ_WHOLE:
+            return []
+        members = sample.corpus.take(np.unique(sample.conversations[taken])[:_CUED])
+        others = np.setdiff1d(np.arange(len(sample.corpus)), sample.conversations[taken])
+        return cues_for(members, sample.corpus.take(others[:_CUED])) if len(others) else []
 
     def is_named_by_user(self, reason: Reason) -> bool:
         """By an edit, or by the list that the analysis started from."""

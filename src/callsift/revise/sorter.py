@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from callsift.core.arrays import Floats, Ints, Sparse
-from callsift.revise.cases import HeldCases
+from callsift.core.arrays import Flags, Floats, Ints, Sparse
+from callsift.revise.cases import Bag, HeldCases
 
 _MOST_FEATURES = 30_000
 _FREQUENT = 0.02
@@ -27,24 +28,34 @@ class Features:
     rarity: Floats
 
     @classmethod
-    def fit(cls, *samples: HeldCases) -> Features:
-        every = np.concatenate([cases.features[1] for cases in samples])
-        keys, counts = np.unique(every, return_counts=True)
-        size = sum(map(len, samples))
-        common = np.argsort(-counts, kind="stable")[:_MOST_FEATURES]
-        kept = np.sort(common[counts[common] > (size > 50)])
-        return cls(keys[kept], np.log1p(size / counts[kept]).astype(np.float32))
+    def fit(cls, bag: Bag) -> Features:
+        return cls.among(*cls.counted([bag]), len(bag.sizes))
 
-    def rows(self, cases: HeldCases) -> Sparse:
-        owners, keys = cases.features
+    @staticmethod
+    def counted(bags: Sequence[Bag]) -> tuple[NDArray[np.uint32], Ints]:
+        return np.unique(np.concatenate([bag.keys for bag in bags]), return_counts=True)
+
+    @classmethod
+    def among(
+        cls, keys: NDArray[np.uint32], counts: Ints, cases: int, needed: Flags | bool = False
+    ) -> Features:
+        """The commonest, and those that are `needed`."""
+        kept = np.zeros(len(keys), np.bool_)
+        kept[np.argsort(-counts, kind="stable")[:_MOST_FEATURES]] = True
+        kept = kept & (counts > (cases > 50)) | needed
+        return cls(keys[kept], np.log1p(cases / counts[kept]).astype(np.float32))
+
+    def rows(self, bag: Bag) -> Sparse:
+        count, keys = len(bag.sizes), bag.keys
+        owners = np.repeat(np.arange(count), bag.sizes)
         columns = np.searchsorted(self.keys, keys)
         known = np.append(self.keys, 0)[columns] == keys
         owners, columns, parts = owners[known], columns[known], keys[known] & 1
         values = self.rarity[columns]
         sizes = np.sqrt(np.bincount(2 * owners + parts, values**2))
         values = (values * _PART_WEIGHTS[parts] / sizes[2 * owners + parts]).astype(np.float32)
-        starts = np.searchsorted(owners, np.arange(len(cases) + 1))
-        return sparse.csr_array((values, columns, starts), (len(cases), len(self.keys)))
+        starts = np.searchsorted(owners, np.arange(count + 1)).astype(np.int32)
+        return sparse.csr_array((values, columns.astype(np.int32), starts), (count, len(self.keys)))
 
 
 def likeness(rows: Sparse) -> Floats:
@@ -96,17 +107,26 @@ class Sorter:
 
     def sort(self, cases: HeldCases) -> tuple[Ints, Floats]:
         """Each case's reason afterwards, and its score."""
-        best, top = self._best(cases)
+        best, top = self._best(self.features.rows(cases.bag))
         return np.where(top > self.floors[best], self.targets[best], cases.reasons), top
 
-    def without_rare(self, cases: HeldCases, fewest: int) -> Sorter:
-        """With only the targets that take this many of the cases."""
-        best, top = self._best(cases)
-        kept = np.bincount(best[top > self.floors[best]], minlength=len(self.targets)) >= fewest
+    def taken(self, rows: Sparse) -> Ints:
+        """Each row's position in `targets`, or -1."""
+        best, top = self._best(rows)
+        return np.where(top > self.floors[best], best, -1)
+
+    def sparing(self, rows: Sparse, allowed: Ints) -> Sorter:
+        """With floors so high that each target takes no more of these rows than it is allowed."""
+        scores = -np.sort(-(rows @ self.weights), axis=0)
+        return replace(
+            self, floors=np.maximum(self.floors, scores[allowed, np.arange(len(allowed))])
+        )
+
+    def only(self, kept: Flags) -> Sorter:
         return Sorter(self.features, self.weights[:, kept], self.floors[kept], self.targets[kept])
 
-    def _best(self, cases: HeldCases) -> tuple[Ints, Floats]:
-        scores = self.features.rows(cases) @ self.weights
+    def _best(self, rows: Sparse) -> tuple[Ints, Floats]:
+        scores = rows @ self.weights
         best = (scores - self.floors).argmax(axis=1)
         return best, scores[np.arange(len(best)), best]
 

@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from callsift.core.arrays import Ints
 from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
-from callsift.core.threads import in_parallel
+from callsift.core.threads import in_order
 from callsift.revise.cases import Cases, HeldCases
+from callsift.revise.cues import has_cue
 from callsift.revise.sorter import Sorter
 
 ARRAY_PREFIX = "step."
@@ -70,6 +71,7 @@ class Step:
     described: Sequence[Reason] = ()  # new reasons, and new versions of present ones
     sorter: Sorter | None = None
     sorted_from: Sequence[str] | None = None  # the reasons that the sorter may take from, or all
+    cues: Sequence[str] = ()  # if any, the sorter sees only the conversations that have one
     # A digest, with its conversation's size and reason. An id could be a customer's email.
     moved: Mapping[str, tuple[int, str]] = field(default_factory=dict)
     retired: Mapping[str, str] = field(default_factory=dict)  # reason: where its members go
@@ -101,6 +103,8 @@ class Step:
     def _sort(self, sorter: Sorter, cases: HeldCases) -> HeldCases:
         sources = cases.reasons if self.sorted_from is None else numbers(self.sorted_from)
         eligible = np.isin(cases.reasons, sources)
+        if self.cues:
+            eligible &= has_cue(cases.corpus, self.cues)[cases.conversations]
         if not eligible.any():
             return cases
         rows = np.unique(cases.conversations[eligible])
@@ -140,8 +144,8 @@ def applied(steps: Sequence[Step], cases: Cases) -> Cases:
     corpus = cases.corpus
     if isinstance(corpus, Corpus) and corpus.turn_count <= _BATCH_TURNS:
         return Cases(corpus, labels(HeldCases(corpus, cases.labels)))
-    batches = in_parallel(labels, cases.batches(_BATCH_TURNS), _BATCHES_AT_ONCE)
-    return Cases(corpus, Labels.join(batches))
+    batches = in_order(labels, cases.batches(_BATCH_TURNS), _BATCHES_AT_ONCE)
+    return Cases(corpus, Labels.join([*batches]))
 
 
 def steps_to_parts(steps: Sequence[Step]) -> tuple[list[Any], dict[str, NDArray[Any]]]:
