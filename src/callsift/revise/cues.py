@@ -7,8 +7,10 @@ import polars as pl
 
 from callsift.core.arrays import Flags
 from callsift.core.corpus import Corpus
+from callsift.text.tokens import UNSPACED
 
-_WORD = r"\p{Alphabetic}{4,7}"  # a long word's start stands for its other forms too
+# A long word's start stands for its other forms too.
+_WORD = rf"[{UNSPACED}]{{2}}|\b\p{{Alphabetic}}{{4,7}}"
 _COVERS = 3  # cues for each member, so that an unseen member is likely to have one
 _FEWEST = 3
 _MOST_CUES = 200
