@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from callsift.core.errors import CallsiftError
 
-FORMAT = 2
+FORMAT = 3
 _SETTINGS, _ARRAYS = "model.json", "arrays.safetensors"
 
 
