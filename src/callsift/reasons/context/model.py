@@ -74,6 +74,7 @@ class ContextModel:
         counts = self.wording.counts
         settings = {
             "terms": self.vocabulary.terms.to_list(),
+            "glossary": dict(self.vocabulary.glossary),
             "trust": self.space.trust,
             "least_fit": self.least_fit,
             "counts_shape": list(counts.shape),
@@ -96,7 +97,7 @@ class ContextModel:
         cells = (arrays["counts"], arrays["counts_columns"], arrays["counts_starts"])
         terms = pl.Series(settings["terms"], dtype=pl.String)
         return cls(
-            Vocabulary(terms, arrays["content"], arrays["rarity"]),
+            Vocabulary(terms, arrays["content"], arrays["rarity"], settings.get("glossary", {})),
             ContextSpace(arrays["directions"], arrays["origin"], settings["trust"]),
             Wording(sparse.csr_array(cells, tuple(settings["counts_shape"]))),
             arrays["opening"],

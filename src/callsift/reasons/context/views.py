@@ -11,7 +11,6 @@ from callsift.core.arrays import (
     Floats,
     Ints,
     Sparse,
-    centred_unit,
     places_in_runs,
     summing,
     unit,
@@ -19,6 +18,7 @@ from callsift.core.arrays import (
 )
 from callsift.core.encoder import Encoder, on_gpu
 from callsift.core.threads import in_parallel
+from callsift.reasons.context.languages import centred_by, level
 from callsift.reasons.context.space import ContextSpace
 from callsift.reasons.context.thrift import sentence_vectors
 from callsift.reasons.context.vocabulary import Vocabulary
@@ -30,6 +30,7 @@ _LESSONS = 600
 _FULL_SENTENCE = 6
 _WEIGHTS = (1.0, 0.8, 1.4)  # meaning, context, words
 _WORTH = 0.25
+_LEAST_FAITH = 0.1
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,8 @@ class Views:
     meaning: Floats  # the encoder's vectors of its most telling sentences
     context: Floats  # its turns in the context space
     words: Sparse  # its subject terms, weighted like its turns
+    languages: Ints
+    faith: float  # in `words`
 
     @classmethod
     def of(
@@ -47,8 +50,12 @@ class Views:
         vocabulary: Vocabulary,
         space: ContextSpace,
         encoder: Encoder,
+        languages: Ints,
     ) -> Views:
-        """`segments` numbers the segment of each turn, from 0 and in order."""
+        """`segments` numbers the segment of each turn, from 0 and in order.
+
+        `languages` has an entry for each segment.
+        """
         count = int(segments[-1]) + 1
         # A segment's reason is best stated early, and by the customer.
         from_customer = (turns["speaker"] == "customer").fill_null(False).to_numpy()
@@ -73,19 +80,26 @@ class Views:
         lessons = int(_LESSONS * (4 - 3 * space.trust))
         encoded = sentence_vectors(said["text"], terms[said["row"].to_numpy()], encoder, lessons)
         pooling = summing(said["segment"].to_numpy(), count, said["weight"].to_numpy())
-        meaning = unit(pooling @ (encoded - encoded.mean(axis=0)))
-        return cls(meaning, centred_unit(unit(context)) * space.trust, words)
+        meaning = unit(pooling @ centred_by(encoded, languages[said["segment"].to_numpy()]))
+        context = unit(centred_by(unit(context), languages)) * space.trust
+        # The glossary too needs context. Without it, words say little across languages.
+        faith = _LEAST_FAITH + (1 - _LEAST_FAITH) * space.trust if languages.any() else 1
+        return cls(meaning, context, words, languages, faith)
 
     def take(self, rows: Ints) -> Views:
-        return Views(self.meaning[rows], self.context[rows], self.words[rows])
+        parts = self.meaning[rows], self.context[rows], self.words[rows], self.languages[rows]
+        return Views(*parts, self.faith)
 
     def similarity(self) -> Floats:
         """The weighted mean of the views' cosines, for each pair of segments."""
-        joined = np.hstack([self.meaning, self.context, centred_unit(self.words.toarray())])
+        words = unit(centred_by(self.words.toarray(), self.languages)) * self.faith**0.5
+        joined = np.hstack([self.meaning, self.context, words])
+        del words
         widths = [view.shape[1] for view in (self.meaning, self.context, self.words)]
         joined *= np.repeat(np.sqrt(_WEIGHTS, dtype=np.float32), widths)
         first, second = in_parallel(lambda half: half @ half.T, np.array_split(unit(joined), 2, 1))
         first += second
+        level(first, self.languages)
         return first
 
 

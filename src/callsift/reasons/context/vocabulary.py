@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,8 +19,6 @@ from callsift.core.arrays import (
     unit_rows,
     with_values,
 )
-from callsift.text.lexicon import IDENTITY, is_content
-from callsift.text.proper_names import proper_terms
 from callsift.text.tokens import Tokens, positions
 
 _TERMS = 20_000
@@ -37,26 +36,36 @@ class Vocabulary:
         Flags  # for each term: not a filler, a number, a placeholder or part of an identity check
     )
     rarity: Floats  # for each subject term: its inverse frequency among turns
+    glossary: Mapping[str, str]  # in a mixed corpus: the terms that count as another one
 
     @classmethod
-    def fit(cls, tokens: Tokens, conversations: Ints) -> Vocabulary:
+    def fit(
+        cls,
+        tokens: Tokens,
+        conversations: Ints,
+        content: pl.Series,
+        names: pl.Series,
+        glossary: Mapping[str, str],
+    ) -> Vocabulary:
+        """`content` goes with `tokens.written`. The terms in `names` are no subjects."""
+        terms = _glossed(tokens, glossary)
         # "Likely" shares its term with "like", so the commoner word decides.
-        votes = np.where(is_content(tokens.words) & ~tokens.words.is_in(IDENTITY), 1, -1)
+        votes = np.where(content, 1, -1)
         votes *= np.bincount(tokens.ids, minlength=len(votes))
         known = (
-            pl.DataFrame({"term": tokens.terms, "content": votes})
+            pl.DataFrame({"term": terms, "content": votes})
             .group_by("term")
             .agg(pl.col("content").sum() > 0)
             .sort("term")
         )
-        turns = _rows(tokens, positions(tokens.terms, known["term"])[tokens.ids], known.height)
+        turns = term_rows(tokens, positions(terms, known["term"])[tokens.ids], known.height)
         turns.sum_duplicates()
         count = int(conversations.max(initial=0)) + 1
         spread: Floats = presence(summing(conversations, count) @ turns).sum(axis=0)
         # A word from one conversation teaches nothing, unless there are hardly any others.
         rare = 1 if count < 50 else 2
         thin = pl.col("spread") < rare + (count > 200)
-        left_out = thin | pl.col("term").is_in([*proper_terms(tokens), *_GLUE])
+        left_out = thin | pl.col("term").is_in([*names, *_GLUE])
         known = (
             known.with_columns(spread=spread, turns=presence(turns).sum(axis=0))
             .with_columns(left_out=left_out)
@@ -67,10 +76,11 @@ class Vocabulary:
         )
         subjects = known.filter(~pl.col("left_out")).head(_SUBJECT_TERMS)
         rarity = np.log1p(len(tokens) / subjects["turns"].to_numpy()).astype(np.float32)
-        return cls(known["term"], known["content"].to_numpy(), rarity)
+        return cls(known["term"], known["content"].to_numpy(), rarity, glossary)
 
     def look_up(self, tokens: Tokens) -> Terms:
-        return Terms(self, tokens, positions(tokens.terms, self.terms)[tokens.ids])
+        terms = _glossed(tokens, self.glossary)
+        return Terms(self, tokens, positions(terms, self.terms)[tokens.ids])
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,7 @@ class Terms:
         """The subject terms, weighted by rarity, at unit length."""
         rarity = self.vocabulary.rarity
         columns = np.where(self.columns < len(rarity), self.columns, -1)
-        rows = _rows(self.tokens, columns, len(rarity))
+        rows = term_rows(self.tokens, columns, len(rarity))
         rows.sum_duplicates()
         return unit_rows(with_values(rows, rarity[rows.indices]))
 
@@ -101,10 +111,14 @@ class Terms:
         columns = np.full((len(owners), 2), -1, np.int32)
         columns[:, 0] = self.columns
         columns[:-1, 1] = np.where(whole, (left * 40_503 + right) % _PAIR_BUCKETS + size, -1)
-        return _rows(self.tokens, columns.ravel(), size + _PAIR_BUCKETS, per_token=2)
+        return term_rows(self.tokens, columns.ravel(), size + _PAIR_BUCKETS, per_token=2)
 
 
-def _rows(tokens: Tokens, columns: Ints, width: int, per_token: int = 1) -> Sparse:
+def _glossed(tokens: Tokens, glossary: Mapping[str, str]) -> pl.Series:
+    return tokens.terms.replace(glossary) if glossary else tokens.terms
+
+
+def term_rows(tokens: Tokens, columns: Ints, width: int, per_token: int = 1) -> Sparse:
     """A 1 for each column that is not -1. Repeats stay apart, and add up in any product."""
     kept = np.flatnonzero(columns >= 0)
     starts = np.searchsorted(kept, tokens.offsets * per_token).astype(np.int32)

@@ -25,9 +25,11 @@ class Wording:
     counts: Sparse
 
     @classmethod
-    def count(cls, phrases: Sparse, states: Ints, count: int) -> Wording:
+    def count(
+        cls, phrases: Sparse, states: Ints, count: int, weights: Floats | None = None
+    ) -> Wording:
         """Turns whose state is -1 are left out."""
-        counts = summing(states, count) @ phrases
+        counts = summing(states, count, weights) @ phrases
         counts.sort_indices()
         return cls(counts)
 
