@@ -36,12 +36,12 @@ class Languages:
 
 def centred_by(vectors: Floats, languages: Ints) -> Floats:
     """Less the mean of their own language. A few vectors are mostly their subject, and keep it."""
-    vectors = vectors - vectors.mean(axis=0)
+    centred: Floats = vectors - vectors.mean(axis=0)
     if languages.any():
         sizes = np.bincount(languages)
-        means = summing(languages, len(sizes), 1 / (sizes + _FEW)[languages]) @ vectors
-        vectors -= means[languages]
-    return vectors
+        means = summing(languages, len(sizes), 1 / (sizes + _FEW)[languages]) @ centred
+        centred -= means[languages]
+    return centred
 
 
 def level(similarity: Floats, languages: Ints) -> None:
