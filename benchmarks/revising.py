@@ -1,6 +1,6 @@
 """Starting from codes, emerging reasons, and the time to label one conversation.
 
-python benchmarks/revising.py ../shared/data [--only start|emerging|speed]
+python benchmarks/revising.py ../shared/data [--only start|emerging|rare|speed]
 """
 
 import argparse
@@ -11,12 +11,20 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
 
+import polars as pl
 from corpora import Record, load
+from large import corpus
 from tables import table
 
 import callsift
 
 GIVEN, MIXED_IN = 5, 0.03
+PERIOD = 40_000  # conversations; larger periods give no wider a sample
+RARE = {
+    "multiwoz": {"bank_fraud_report": 0.002, "weather": 0.003, "recover_password": 0.005},
+    "star": {"bank_fraud_report": 0.002, "trivia": 0.002, "weather": 0.003, "hotel_book": 0.005},
+    "abcd": {"recover_password": 0.002, "weather": 0.002, "manage_cancel": 0.005},
+}
 
 
 def with_codes(records: list[Record], seed: int, labels: set[str]) -> list[Record]:
@@ -56,32 +64,69 @@ def periods(records: list[Record], task: str | None, seed: int) -> tuple[list[Re
     return known[:cut], known[cut:], [one for one in shuffled if task in one["labels"]][:count]
 
 
-def emerging_sets(before: list[Record], after: list[Record]) -> list[set[str]]:
-    later = callsift.assign(callsift.analyze(before), after)
+def emerging_sets(earlier: callsift.Analysis, after: list[Record] | Path) -> list[set[str]]:
+    later = callsift.assign(earlier, after)
     return [
         set(later.assignments.filter(reason_id=key)["conversation_id"])
         for key in later.reasons.filter(status="emerging")["reason_id"]
     ]
 
 
+def best_match(found: list[set[str]], new: set[str]) -> list[str]:
+    """Precision, recall and F1."""
+    best = max(found, key=lambda members: len(members & new), default=set())
+    hits = len(best & new)
+    figures = (hits / max(len(best), 1), hits / len(new), 2 * hits / (len(best) + len(new)))
+    return [f"{figure:.2f}" for figure in figures]
+
+
+def false_ones(found: list[set[str]], new: set[str]) -> int:
+    return sum(2 * len(one & new) < len(one) for one in found)
+
+
 def emerging(data: Path) -> str:
     records, rows = load(data / "star.jsonl.gz"), []
     for task in sorted({label for record in records for label in record["labels"]}):
         before, after, mixed = periods(records, task, 0)
-        found, new = emerging_sets(before, after + mixed), {record["id"] for record in mixed}
-        best = max(found, key=lambda members: len(members & new), default=set())
-        hits, false = len(best & new), sum(2 * len(one & new) < len(one) for one in found)
-        figures = (hits / max(len(best), 1), hits / len(new), 2 * hits / (len(best) + len(new)))
-        rows.append([task, *(f"{figure:.2f}" for figure in figures), str(len(found)), str(false)])
+        found = emerging_sets(callsift.analyze(before), after + mixed)
+        new = {record["id"] for record in mixed}
+        rows.append([task, *best_match(found, new), str(len(found)), str(false_ones(found, new))])
     found = sum(float(row[3]) > 0.5 for row in rows)
     alarms = {
-        name: [len(emerging_sets(*periods(dialogs, None, seed)[:2])) for seed in range(3)]
+        name: [
+            len(emerging_sets(callsift.analyze(before), after))
+            for before, after, _ in (periods(dialogs, None, seed) for seed in range(3))
+        ]
         for name in ("star", "abcd", "multiwoz")
         for dialogs in [load(data / f"{name}.jsonl.gz")]
     }
     note = f"F1 above 0.5 for {found} of {len(rows)}. Emerging with nothing new: {alarms}."
     head = ["Task left out", "Precision", "Recall", "F1", "Emerging", "False"]
     return table("Emerging reasons", note, head, rows)
+
+
+def rare(data: Path) -> str:
+    def grown(name: str, shares: dict[str, float], seed: int) -> pl.DataFrame:
+        records = pl.concat(corpus.generate(corpus.sources([name], shares, data), PERIOD, seed))
+        records.drop("labels").write_ndjson(path)
+        return records.select("id", pl.col("labels").list.first())
+
+    rows, false = [], {}
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "period.jsonl")
+        for name, shares in RARE.items():
+            grown(name, dict.fromkeys(shares, 0), 11)
+            earlier = callsift.analyze(path)
+            grown(name, dict.fromkeys(shares, 0), 12)
+            alarms = len(emerging_sets(earlier, path))
+            truth = grown(name, shares, 13)
+            found = emerging_sets(earlier, path)
+            new = {label: set(truth.filter(labels=label)["id"]) for label in shares}
+            rows += [[name, it, f"{shares[it]:.1%}", *best_match(found, new[it])] for it in shares]
+            false[name] = false_ones(found, set().union(*new.values())), alarms
+    note = f"{PERIOD:,} conversations a period. False ones, with and without new reasons: {false}."
+    head = ["Grown from", "New reason", "Share", "Precision", "Recall", "F1"]
+    return table("Rare emerging reasons", note, head, rows)
 
 
 def speed(data: Path) -> str:
@@ -116,7 +161,7 @@ def speed(data: Path) -> str:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (start, emerging, speed)}
+    parts = {part.__name__: part for part in (start, emerging, rare, speed)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--only", choices=parts)

@@ -7,9 +7,10 @@ import zipfile
 from collections.abc import Sequence
 from typing import Any
 
-from callsift.bots.languages import LANGUAGES
+from callsift.bots.languages import REGIONS
 from callsift.bots.protocol import Intent, Rules
 from callsift.core.errors import CallsiftError
+from callsift.text.language_names import NAMES
 
 _BOT = "SupportBot"
 _UNUSED = (
@@ -20,9 +21,9 @@ _UNUSED = (
 
 def rules(language: str) -> Rules:
     code, _, region = language.partition("-")
-    if not region and code not in LANGUAGES:
+    if not region and code not in REGIONS:
         raise CallsiftError(f"Lex needs a region with --language {code}, as in fi-FI or ca-ES.")
-    locale = f"{code}_{region.upper() or LANGUAGES[code].region}"
+    locale = f"{code}_{region.upper() or REGIONS[code]}"
     is_roomy = locale in ("en_US", "en_GB", "en_AU")
     return Rules(
         "Amazon Lex",
@@ -50,7 +51,7 @@ def render(intents: Sequence[Intent], rules: Rules) -> bytes:
             "idleSessionTTLInSeconds": 300,
         },
         f"{folder}/BotLocale.json": {
-            "name": f"{LANGUAGES[code].name if code in LANGUAGES else code} ({region})",
+            "name": f"{NAMES.get(code, code)} ({region})",
             "identifier": rules.language,
             **dict.fromkeys(("version", "description", "voiceSettings")),
             "nluConfidenceThreshold": 0.4,
