@@ -30,7 +30,7 @@ class Shelf:
     """Frames in a temporary file without a name, which even a killed run does not leave behind."""
 
     def __init__(self) -> None:
-        with _explained():
+        with explained():
             self._file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
@@ -39,7 +39,7 @@ class Shelf:
         """Returns the function that brings the frame back."""
         content = memoryview(packed(frame))
         size = len(content)
-        with self._lock, _explained():
+        with self._lock, explained():
             start = self._file.seek(0, io.SEEK_END)
             while content:
                 content = content[self._file.write(content) :]
@@ -167,7 +167,7 @@ def _detached(sample: Corpus) -> Corpus:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except OSError as error:

@@ -97,7 +97,7 @@ def _is_day_first(
     if options.date_order:
         return options.date_order == "day-first"
     undecided, a, b = parts
-    day_first, month_first = (undecided & (a > 12)).any(), (undecided & (b > 12)).any()
+    day_first, month_first = table.any(undecided & (a > 12)), table.any(undecided & (b > 12))
     if day_first != month_first:
         return day_first
     # Nobody writes the month first with dots.

@@ -70,8 +70,9 @@ def flagged(table: Table) -> pl.Series:
             why = why.set(_is(cells, _PRIVATE_VALUES[name]), PRIVATE)
         if name in _KINDS:
             is_message = _is(cells, _MESSAGE)
-            is_event = _is(cells, f"{_EVENT}|{_BESIDE_MESSAGES}" if is_message.any() else _EVENT)
-            if name == "entrytype" and is_message.any():  # Salesforce has dozens of events
+            has_messages = table.any(is_message)
+            is_event = _is(cells, f"{_EVENT}|{_BESIDE_MESSAGES}" if has_messages else _EVENT)
+            if name == "entrytype" and has_messages:  # Salesforce has dozens of events
                 is_event = cells.is_not_null() & ~is_message
             why = why.set(is_event & why.is_null(), EVENT)
     return why

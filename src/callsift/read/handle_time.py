@@ -25,7 +25,7 @@ def handle_seconds(
     seconds = durations(table, table.column(whole), options)
     if whole:
         table.ledger.columns["handle time"] = whole
-    if whole == "handle_seconds" or not parts or not seconds.has_nulls():
+    if whole == "handle_seconds" or not parts or not table.any(seconds.has_nulls()):
         return seconds, [whole] if whole else []
 
     lengths = pl.DataFrame({name: durations(table, table.cells[name], options) for name in parts})
@@ -40,7 +40,7 @@ def _parts(table: Table, columns: list[str]) -> list[str]:
     lengths = [
         name
         for name in columns
-        if not _may_be_code(name) or table.cells[name].str.contains(_LENGTH).all()
+        if not _may_be_code(name) or table.all(table.cells[name].str.contains(_LENGTH))
     ]
     talk, *others = (guess(lengths, meaning) for meaning in ("talk", "hold", "wrap"))
     return [talk, *filter(None, others)] if talk else []

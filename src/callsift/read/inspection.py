@@ -86,7 +86,7 @@ def _aligned(pairs: dict[str, Any]) -> list[str]:
 def _account(account: Account) -> Iterator[str]:
     ledger = account.ledger
     outcomes = [_of(account.turns, "turn")]
-    outcomes += [f"{what} skipped: {tally.total:,}" for what, tally in ledger.skipped.items()]
+    outcomes += [f"{what} skipped: {it.total:,}" for what, it in sorted(ledger.skipped.items())]
     yield f"{account.name}: format {account.format}, {_of(account.files, 'file')}"
     unit = "row" if account.format in ("turn-rows", "transcript-cells") else "record"
     yield (

@@ -9,13 +9,18 @@ from typing import NamedTuple
 from callsift.core.errors import CallsiftError
 
 
-class AmbiguityError(CallsiftError):
+class RowError(CallsiftError):
+    row = 0  # among all that are read as one
+
+
+class AmbiguityError(RowError):
     """A flag settles it, so the file is not passed over like a damaged one."""
 
 
 class Tally(NamedTuple):
     total: int
     first: str  # the place of the first
+    row: int = 0  # as in `RowError`
 
 
 @dataclass
@@ -27,21 +32,24 @@ class Ledger:
     skipped: dict[str, Tally] = field(default_factory=dict)  # by what they were
     remarks: dict[str, Tally | None] = field(default_factory=dict)
 
-    def skip(self, what: str, total: int, first: str) -> None:
-        self.skipped[what] = _sum(self.skipped.get(what), total, first)
+    def skip(self, what: str, total: int, first: str, row: int = 0) -> None:
+        self.skipped[what] = _sum(self.skipped.get(what), total, first, row)
 
-    def count(self, what: str, total: int, first: str) -> None:
-        self.remarks[what] = _sum(self.remarks.get(what), total, first)
+    def count(self, what: str, total: int, first: str, row: int = 0) -> None:
+        self.remarks[what] = _sum(self.remarks.get(what), total, first, row)
 
     def remark(self, message: str) -> None:
         self.remarks[message] = None
 
     def notes(self, name: str) -> list[str]:
-        entries = {f"{what} skipped": tally for what, tally in self.skipped.items()} | self.remarks
-        return [f"{name}: {what}{_counted(tally, name)}" for what, tally in entries.items()]
+        """What is counted comes in an order that does not depend on where it was met."""
+        entries = [(f"{what} skipped", tally) for what, tally in sorted(self.skipped.items())]
+        remarks = sorted(self.remarks.items(), key=lambda it: it[0] if it[1] else "")
+        return [f"{name}: {what}{_counted(tally, name)}" for what, tally in (*entries, *remarks)]
 
     def add(self, other: Ledger) -> None:
         self.rows += other.rows
+        self.columns |= other.columns
         for what, skipped in other.skipped.items():
             self.skip(what, *skipped)
         for what, tally in other.remarks.items():
@@ -67,8 +75,10 @@ class Account:
     ledger: Ledger
 
 
-def _sum(tally: Tally | None, total: int, first: str) -> Tally:
-    return Tally(tally.total + total, tally.first) if tally else Tally(total, first)
+def _sum(tally: Tally | None, total: int, first: str, row: int) -> Tally:
+    if tally and tally.row <= row:
+        first, row = tally.first, tally.row
+    return Tally(total + (tally.total if tally else 0), first, row)
 
 
 def _counted(tally: Tally | None, name: str) -> str:

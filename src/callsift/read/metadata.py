@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.fields import key
 from callsift.options.reading import ReadOptions
 from callsift.read import containers, headers
+from callsift.read.ids import refuse_rounded
 from callsift.read.layouts.assemble import described
 from callsift.read.table import Table
 from callsift.read.times import as_date
@@ -33,7 +33,7 @@ def load(options: ReadOptions) -> tuple[Table, ReadOptions, ReadOptions]:
         duration_unit=options.duration_unit,
         format="turn-rows",
     )
-    table = containers.load(options.metadata, own)
+    table = containers.load(options.metadata, own).whole()
     if table.name in ("data frame", "list of records"):
         table = replace(table, name="metadata")
     names = set(map(key, table.cells.columns))
@@ -48,11 +48,14 @@ def load(options: ReadOptions) -> tuple[Table, ReadOptions, ReadOptions]:
     return table, own, options
 
 
-def joined(corpus: Corpus, table: Table, options: ReadOptions) -> tuple[Corpus, Joined]:
+def joined(
+    conversations: pl.DataFrame, metadata: pl.DataFrame, table: Table, options: ReadOptions
+) -> tuple[pl.DataFrame, pl.DataFrame, Joined]:
     """Where both have a value, the table's stands."""
-    spellings = _spellings(corpus.conversations["id"])
+    spellings = _spellings(conversations["id"])
     identifier = _id_column(table, pl.concat(spellings), options)
     table = _one_row_each(table, identifier)
+    refuse_rounded(table, table.cells[identifier])
     given, fields = described(table, identifier, options)
     exact = _rows(spellings, given["id"])
     # Only where it leaves no doubt: 7 is not 007 if either side also has 07.
@@ -63,20 +66,20 @@ def joined(corpus: Corpus, table: Table, options: ReadOptions) -> tuple[Corpus, 
     given = given.select(
         as_date(pl.col("date")).gather(rows), pl.col("handle_seconds").gather(rows)
     )
-    conversations = corpus.conversations.with_columns(
-        cells.fill_null(corpus.conversations[cells.name]) for cells in given
+    conversations = conversations.with_columns(
+        cells.fill_null(conversations[cells.name]) for cells in given
     )
-    columns = corpus.metadata.to_dict()
+    columns = metadata.to_dict()
     titles = {key(name): name for name in columns}
     for cells in fields:
         title, values = titles.get(key(cells.name), cells.name), cells.gather(rows)
         columns[title] = values.fill_null(columns[title]) if title in columns else values
     result = Joined(table.name, identifier, rows.count(), len(table) - rows.drop_nulls().n_unique())
     table.note(
-        f"{result.matched:,} of {len(corpus):,} conversations matched by {identifier!r}; "
+        f"{result.matched:,} of {len(conversations):,} conversations matched by {identifier!r}; "
         f"rows that match none: {result.unused:,}."
     )
-    return replace(corpus, conversations=conversations, metadata=pl.DataFrame(columns)), result
+    return conversations, pl.DataFrame(columns), result
 
 
 def _rows(spellings: list[pl.Series], given: pl.Series) -> pl.Series:

@@ -16,7 +16,7 @@ def numbers(table: Table, cells: pl.Series, options: ReadOptions) -> pl.Series:
     """Null where a cell is not a number. The column as a whole decides its decimal mark."""
     plain = cells.cast(pl.Float64, strict=False)
     may_use_comma = table.may_use_decimal_comma or options.decimal_mark == "comma"
-    if may_use_comma or plain.count() < cells.count():
+    if may_use_comma or table.any(plain.count() < cells.count()):
         digits = cells.str.normalize("NFKC").str.replace_all(_GROUPING, "")
         if (options.decimal_mark or _decimal_mark(table, digits)) == "comma":
             digits = digits.str.replace_all(r"\.(\d{3})\b", "$1").str.replace(",", ".")
@@ -28,7 +28,7 @@ def numbers(table: Table, cells: pl.Series, options: ReadOptions) -> pl.Series:
 
 def _decimal_mark(table: Table, digits: pl.Series) -> str:
     point, comma = digits.str.contains(_POINT), digits.str.contains(_COMMA)
-    only_point, only_comma = (point & ~comma).any(), (comma & ~point).any()
+    only_point, only_comma = table.any(point & ~comma), table.any(comma & ~point)
     if only_point != only_comma:
         return "point" if only_point else "comma"
     doubtful = digits.str.contains(_EITHER) | (comma & ~point)

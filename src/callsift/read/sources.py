@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -11,7 +12,16 @@ from typing import Any
 
 from callsift.core.errors import CallsiftError
 from callsift.read.containers.archive import Archive, is_zip
-from callsift.read.containers.files import contents, gunzipped, room_for, shown
+from callsift.read.containers.files import (
+    Stream,
+    chunks,
+    gunzipped,
+    opened,
+    room_for,
+    shown,
+    size,
+    spooled,
+)
 
 _LITTER = re.compile(
     r"(?i)(^|/)(\.[^/]|~\$|__MACOSX/|(readme|licen[cs]e)(\.\w+)?$|thumbs\.db$|desktop\.ini$"
@@ -22,7 +32,7 @@ _LITTER = re.compile(
 @dataclass(frozen=True)
 class File:
     name: str  # its path within the folder or archive, else its own name
-    data: bytes
+    stream: Stream  # open until the next file is asked for
     is_named: bool  # by the user, who must then hear at once if it is unreadable
 
 
@@ -36,12 +46,13 @@ class Sources:
     def files(self, source: object, is_one_of_several: bool) -> Iterator[File]:
         if not isinstance(source, str | os.PathLike) or source == "-":
             stream: Any = sys.stdin if source == "-" else source
-            data = getattr(stream, "buffer", stream).read()
-            data = data.encode(errors="replace") if isinstance(data, str) else data
-            name = "standard input" if source == "-" else "stream"
-            yield from self._unpacked(
-                File(name, gunzipped(name, data, room_for(len(data))), True), ""
+            content = spooled(
+                chunk.encode(errors="replace") if isinstance(chunk, str) else chunk
+                for chunk in chunks(getattr(stream, "buffer", stream))
             )
+            name = "standard input" if source == "-" else "stream"
+            with content, gunzipped(name, content, room_for(size(content))) as unpacked:
+                yield from self._unpacked(File(name, unpacked, True), "")
             return
         path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own raises on `~nobody`
         title = shown(path.name)
@@ -52,9 +63,10 @@ class Sources:
         if os.path.isdir(path):  # noqa: PTH112 - Path's own raises on a name that is too long
             for found in self._walk(path):
                 name = shown(found.relative_to(path).as_posix())
-                yield from self._found(name, prefix, partial(contents, found))
+                yield from self._found(name, prefix, partial(opened, found))
         else:
-            yield from self._unpacked(File(title, contents(path), True), prefix)
+            with opened(path) as content:
+                yield from self._unpacked(File(title, content, True), prefix)
 
     def _walk(self, folder: Path) -> Iterator[Path]:
         metadata = self.leave_out if isinstance(self.leave_out, str | os.PathLike) else ""
@@ -75,21 +87,26 @@ class Sources:
                     yield path
 
     def _found(
-        self, name: str, prefix: str, load: Callable[[], bytes], outer: Archive | None = None
+        self,
+        name: str,
+        prefix: str,
+        load: Callable[[], AbstractContextManager[Stream]],
+        outer: Archive | None = None,
     ) -> Iterator[File]:
         if _LITTER.search(name):
             self.ignored.append(prefix + name)
             return
         try:
-            file = File(prefix + name, load(), False)
-            yield from self._unpacked(file, f"{file.name}/", outer)
+            with load() as content:
+                file = File(prefix + name, content, False)
+                yield from self._unpacked(file, f"{file.name}/", outer)
         except CallsiftError as error:
             if outer and outer.is_too_large:
                 raise
             self.unreadable.append(str(error))
 
     def _unpacked(self, file: File, prefix: str, outer: Archive | None = None) -> Iterator[File]:
-        archive = Archive(file.name, file.data, outer) if is_zip(file.data) else None
+        archive = Archive(file.name, file.stream, outer) if is_zip(file.stream) else None
         if archive is None or archive.is_document:
             yield file
             return

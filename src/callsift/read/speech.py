@@ -1,10 +1,14 @@
 """From entries to turns: what one speaker said to the other, as plain text."""
 
+from collections.abc import Callable
+from functools import cache
+
 import polars as pl
 
 from callsift.options.reading import ReadOptions
 from callsift.read import events, markup, transcripts
 from callsift.read.emails import own_words
+from callsift.read.runs import Rows
 from callsift.read.table import Table, edited, trimmed
 from callsift.read.times import EPOCH_FROM
 
@@ -12,7 +16,22 @@ MAX_TURN_CHARACTERS = 1_000_000
 _EMPTY = "turns with no text"
 
 
-def speech(table: Table, entries: pl.DataFrame, options: ReadOptions) -> pl.DataFrame:
+def labelling(rows: Rows, name: str | None, options: ReadOptions) -> Callable[[], bool]:
+    """Tells, if it is needed, whether nearly all cells of the column name their speaker."""
+
+    def is_labelled() -> bool:
+        sample = trimmed(markup.without_tags(trimmed(rows.spread(name or ""))))
+        return transcripts.are_labelled(sample, options)
+
+    return cache(is_labelled)
+
+
+def speech(
+    table: Table,
+    entries: pl.DataFrame,
+    options: ReadOptions,
+    is_labelled: Callable[[], bool] = bool,
+) -> pl.DataFrame:
     """The entries that are turns; the others are counted. `table` has the same rows.
 
     The columns are conversation, speaker, name, text, start, end and skip. Canonical text is
@@ -24,7 +43,7 @@ def speech(table: Table, entries: pl.DataFrame, options: ReadOptions) -> pl.Data
         text = edited(text, has_return, lambda odd: odd.str.replace_all("\r\n?", "\n"))
     else:
         entries = entries.with_columns(text=trimmed(markup.without_tags(text)))
-        table, entries = _with_chats_split(table, entries, options)
+        table, entries = _with_chats_split(table, entries, options, is_labelled)
         entries = entries.with_columns(skip=_why_skipped(entries))
         text = entries["text"].set(entries["skip"].is_not_null(), None)
         text = trimmed(markup.decoded(own_words(table, text)))
@@ -60,15 +79,15 @@ def _why_skipped(entries: pl.DataFrame) -> pl.Series:
 
 
 def _with_chats_split(
-    table: Table, entries: pl.DataFrame, options: ReadOptions
+    table: Table, entries: pl.DataFrame, options: ReadOptions, is_labelled: Callable[[], bool]
 ) -> tuple[Table, pl.DataFrame]:
     """A ticket's comment can hold a whole chat, and then it counts even if it is private."""
     if table.format == "transcript-cells":
         return table, entries
     is_chat = transcripts.is_timed_chat(entries["text"])
-    if not entries["speaker"].count() and transcripts.are_labelled(entries["text"], options):
+    if not table.any(entries["speaker"].count()) and is_labelled():
         is_chat |= entries["text"].is_not_null() & entries["skip"].is_null()
-    if not is_chat.any():
+    if not table.any(is_chat):
         return table, entries
     table.note_rows(is_chat, "entries split at the speakers named in their text")
     rows = is_chat.arg_true()

@@ -2,41 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import accumulate
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 import polars as pl
 
-from callsift.core.errors import CallsiftError
-from callsift.read.ledger import Ledger
+from callsift.read.ledger import Ledger, RowError
+from callsift.read.polls import Poll, alone
 
-OWNER = "row of its conversation"
+OWNER, LENGTH = "row of its conversation", "number of turns"
 BLANK = " \t\r\n\v\f\x00\x85\xa0\u2002\u2003\u2009\u200b\u2028\u2029\u202f\u3000\ufeff"
 
 
-@dataclass(frozen=True)
-class Table:
-    """One input, or several that are laid out alike. `places` has a row for each of `cells`."""
+@dataclass(frozen=True, kw_only=True)
+class Source(ABC):
+    """One input, or several that are laid out alike."""
 
     name: str
-    cells: pl.DataFrame
-    places: pl.DataFrame  # `file` and `number`
-    unit: str = "row"  # what the numbers count; empty where a file is one conversation
+    unit: str = "row"  # what the places count; empty where a file is one conversation
     format: str | None = None  # where the container has recognised one
-    turns: pl.DataFrame | None = None  # where records nest turns: their cells, and `OWNER`
     may_use_decimal_comma: bool = False
     ledger: Ledger = field(default_factory=Ledger)
-    shares_ids: bool = False  # whether an id means the same conversation in all its files
 
-    def __len__(self) -> int:
-        return self.places.height
+    @abstractmethod
+    def first(self, rows: pl.Series) -> tuple[str, int]:
+        """The place and the row of the earliest where `rows` is true."""
 
-    @property
-    def kind(self) -> Hashable:
-        """Equal for tables that can be read as one."""
-        nested = None if self.turns is None else tuple(self.turns.columns)
-        return tuple(self.cells.columns), nested, self.unit, self.format, self.may_use_decimal_comma
+    def source(self) -> dict[str, Any]:
+        return {it.name: getattr(self, it.name) for it in fields(Source)}
 
     def note(self, message: str) -> None:
         self.ledger.remark(message)
@@ -44,33 +39,48 @@ class Table:
     def note_rows(self, rows: pl.Series, message: str) -> None:
         """Counts the rows where `rows` is true, if there are any."""
         if rows.any():
-            self.ledger.count(message, int(rows.sum()), self.place(rows))
+            self.ledger.count(message, int(rows.sum()), *self.first(rows))
 
     def skip(self, rows: pl.Series, what: str) -> None:
         if rows.any():
-            self.ledger.skip(what, int(rows.sum()), self.place(rows))
+            self.ledger.skip(what, int(rows.sum()), *self.first(rows))
 
-    def error(
-        self, rows: pl.Series, message: str, kind: type[CallsiftError] = CallsiftError
-    ) -> CallsiftError:
-        return kind(f"{self.place(rows)}: {message}")
+    def error(self, rows: pl.Series, message: str, kind: type[RowError] = RowError) -> RowError:
+        where, row = self.first(rows)
+        error = kind(f"{where}: {message}")
+        error.row = row
+        return error
 
-    def place(self, rows: pl.Series) -> str:
-        file, number = self.places.row(rows.arg_true()[0])
-        return place(file, self.unit, number)
+
+@dataclass(frozen=True)
+class Table(Source):
+    """Rows in memory, which may be only a part of the input.
+
+    Whatever holds for a column as a whole must be asked with `any`, `all` or `poll`, which answer
+    for all parts. See `polls` for the one rule.
+    """
+
+    cells: pl.DataFrame
+    places: pl.DataFrame  # `file`, `number` and `row` of each
+    turns: pl.DataFrame | None = None  # where records nest turns: their cells, and `OWNER`
+    poll: Poll = alone
+
+    def __len__(self) -> int:
+        return self.places.height
+
+    def any(self, found: pl.Series | float) -> bool:
+        return self.poll(bool(found.any() if isinstance(found, pl.Series) else found))
+
+    def all(self, found: pl.Series | bool) -> bool:
+        return not self.poll(not (found.all() if isinstance(found, pl.Series) else found))
+
+    def first(self, rows: pl.Series) -> tuple[str, int]:
+        found = self.places.select("file", "number", "row").filter(rows)
+        file, number, row = found.row(found["row"].arg_min() or 0)
+        return place(file, self.unit, number), row
 
     def filter(self, rows: pl.Series) -> Table:
         return replace(self, cells=self.cells.filter(rows), places=self.places.filter(rows))
-
-    def without_overlap(self) -> Table:
-        """Without rows that an earlier file or sheet has too."""
-        file = self.places["file"].rle_id()
-        if not file.max():
-            return self
-        rows = self.cells.select(pl.lit(file).alias("\0"), pl.all())
-        repeats = rows.select(pl.first().min().over(self.cells.columns)).to_series() != file
-        self.skip(repeats, "rows that an earlier file or sheet has too")
-        return self.filter(~repeats)
 
     def at(self, rows: pl.Series, cells: pl.DataFrame | None = None) -> Table:
         """For speaking of pieces of rows, such as turns: `rows` says where each came from."""
@@ -93,36 +103,20 @@ def places(file: str, numbers: Iterable[int]) -> pl.DataFrame:
     return numbered.select(pl.repeat(file, numbered.height).alias("file"), "number")
 
 
-def empty(name: str) -> Table:
-    return Table(name, pl.DataFrame(), places(name, []))
-
-
 def name_of_all(names: Sequence[str]) -> str:
     return names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
-
-
-def stacked(tables: Sequence[Table]) -> Table:
-    """Tables of one kind as one, with a ledger of its own."""
-    firsts = accumulate(map(len, tables), initial=0)
-    turns = [
-        table.turns.with_columns(pl.col(OWNER) + first)
-        for table, first in zip(tables, firsts, strict=False)
-        if table.turns is not None
-    ]
-    return replace(
-        tables[0],
-        name=name_of_all([table.name for table in tables]),
-        cells=pl.concat((table.cells for table in tables), rechunk=len(tables) > 1),
-        places=pl.concat((table.places for table in tables), rechunk=True),
-        turns=pl.concat(turns, rechunk=len(tables) > 1) if turns else None,
-        ledger=Ledger.of_all(table.ledger for table in tables),
-    )
 
 
 def edited(text: pl.Series, rows: pl.Series, edit: Callable[[pl.Series], pl.Series]) -> pl.Series:
     """Spends `edit` only on the rows that need it."""
     at = rows.arg_true()
     return text.clone().scatter(at, edit(text[at])) if len(at) else text
+
+
+def composed(text: pl.Series) -> pl.Series:
+    """Some systems save "é" as a letter and an accent, which would make it another word."""
+    is_wide = text.str.len_bytes() != text.str.len_chars()
+    return edited(text, is_wide, lambda wide: wide.str.normalize("NFC"))
 
 
 def by_value(cells: pl.Series, work: Callable[[pl.Series], pl.DataFrame]) -> pl.DataFrame:
@@ -141,14 +135,18 @@ def trimmed(text: pl.Series) -> pl.Series:
     return text.set(is_blank, None) if is_blank.any() else text
 
 
+def title(header: str) -> str:
+    """Polars takes "*" and "^...$" for patterns."""
+    return header.strip(BLANK).lstrip("*^")
+
+
 def tidy(names: list[str], columns: list[pl.Series], height: int) -> pl.DataFrame:
     """Trimmed columns under distinct names. Those with neither name nor content are left out."""
     kept: dict[str, pl.Series] = {}
     raw = pl.DataFrame({str(position): column for position, column in enumerate(columns)})
     clean = raw.select(pl.all().str.strip_chars(BLANK).replace("", None))
     for position, (header, values) in enumerate(zip(names, clean, strict=True), 1):
-        # Polars takes "*" and "^...$" for patterns.
-        name = header.strip(BLANK).lstrip("*^")
+        name = title(header)
         if name or values.count():
             name = name or f"column_{position}"
             while name in kept:

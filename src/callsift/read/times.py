@@ -30,27 +30,24 @@ def moments(
 ) -> pl.Series:
     """Seconds since 1970, or since the conversation began."""
     seconds = cells.cast(pl.Float64, strict=False).fill_nan(None)
-    if not cells.count():
+    if not table.any(cells.count()):
         return seconds
-    if not seconds.count() and (iso := iso_seconds(cells)).count() == cells.count():
-        return _readable(table, cells, iso, EPOCH_UNTIL)
-    if (
-        seconds.count()
-        and seconds.is_between(2e7, 2.1e7).all()
-        and cells.str.contains(_BARE_DAY).all()
-    ):
+    if not table.any(seconds.count()):
+        if table.all((iso := iso_seconds(cells)).count() == cells.count()):
+            return _readable(table, cells, iso, EPOCH_UNTIL)
+    elif table.all(seconds.is_between(2e7, 2.1e7)) and table.all(cells.str.contains(_BARE_DAY)):
         cells = cells.str.replace(_BARE_DAY, "$1-$2-$3")
     is_number = ~cells.str.contains(f":|{COMPACT}")
     seconds = numbers(table, cells.set(~is_number.fill_null(True), None), options)
     if unit := unit or unit_of(cells.name):
         seconds *= SECONDS_IN[unit]
-    elif table.format is None and seconds.is_between(36_526, 55_000).all():
+    elif table.format is None and table.all(seconds.is_between(36_526, 55_000)):
         seconds = ((seconds - _EXCEL_1970) * DAY).round(3)  # Excel's days, from 2000 to 2050
     for _ in ("milliseconds", "microseconds", "nanoseconds"):
         seconds = (seconds / 1000).zip_with((seconds >= EPOCH_UNTIL).fill_null(False), seconds)
     if seconds.count() < cells.count():
         seconds = seconds.fill_null(_lengths(cells))
-    if seconds.count() < cells.count():
+    if table.any(seconds.count() < cells.count()):
         seconds = seconds.fill_null(epoch_seconds(table, cells, options))
     return _readable(table, cells, seconds, EPOCH_UNTIL)
 
@@ -67,7 +64,7 @@ def turn_times(
         table.note(f"{starts.name!r} is taken as milliseconds. If it is not, add --time-unit.")
         return times / 1000
     is_clock = starts.str.contains(":", literal=True) & (times["start"] < DAY)
-    if not is_clock.any():
+    if not table.any(is_clock):
         return times
     if _means_hours(table, starts, times["start"], owners, options):
         times = times.select(pl.all() * 60)
@@ -79,27 +76,28 @@ def turn_times(
 
 def _are_milliseconds(table: Table, cells: pl.Series, owners: pl.Series) -> bool:
     """Whether these are whole offsets that, as seconds, would put turns ten minutes apart."""
-    if table.format not in (None, "message-list") or not cells.count():
+    if table.format not in (None, "message-list") or not table.any(cells.count()):
         return False
     offsets = cells.cast(pl.Int64, strict=False)
-    if offsets.count() < cells.count() or (offsets >= EPOCH_FROM).any():
+    if table.any(offsets.count() < cells.count() or (offsets >= EPOCH_FROM).any()):
         return False
     at = pl.col("at")
     steps = pl.DataFrame({"owner": owners, "at": offsets}).group_by("owner")
     gaps = steps.agg(gap=(at.max() - at.min()) / (at.count() - 1))["gap"].drop_nans()
-    return 2 * (gaps > 600).sum() > gaps.count()
+    return table.poll(2 * int((gaps > 600).sum()) - gaps.count())
 
 
 def _means_hours(
     table: Table, cells: pl.Series, seconds: pl.Series, owners: pl.Series, options: ReadOptions
 ) -> bool:
     """Whether 10:05 is a time of day. Elapsed times begin near zero."""
-    if not cells.str.contains(r"^[0-9]{1,2}:[0-9]{2}$").all():
+    if not table.all(cells.str.contains(r"^[0-9]{1,2}:[0-9]{2}$")):
         return False
     if options.short_times:
         return options.short_times == "hh:mm"
     firsts = pl.DataFrame({"owner": owners, "at": seconds}).group_by("owner").min()["at"]
-    if (seconds >= 24 * 60).any() or (firsts < 5 * 60).sum() * 2 >= firsts.count():
+    early = int((firsts < 5 * 60).sum())
+    if table.any(seconds >= 24 * 60) or not table.poll(firsts.count() - 2 * early):
         return False
     table.note("times such as 10:05 are taken as hh:mm. If they are not, add --short-times mm:ss.")
     return True
@@ -109,9 +107,9 @@ def durations(table: Table, cells: pl.Series, options: ReadOptions) -> pl.Series
     unit = "seconds" if cells.name == "handle_seconds" else options.duration_unit
     unit = unit or unit_of(cells.name)
     seconds = numbers(table, cells, options)
-    if seconds.count() and not unit:
+    if not unit and table.any(seconds.count()):
         # Excel keeps a duration as a fraction of a day.
-        unit = "days" if (seconds < 0.5).all() and seconds.sum() else "seconds"
+        unit = "days" if table.all(seconds < 0.5) and table.any(seconds != 0) else "seconds"
         table.note(f"{cells.name!r} is taken as {unit}. If it is not, add --duration-unit.")
     seconds *= SECONDS_IN[unit or "seconds"]
     if unit == "days":

@@ -16,20 +16,23 @@ def read_truth(source: object) -> pl.DataFrame:
     Conversations with no label are left out, as are those not marked `exact` where any are marked.
     """
     options = ReadOptions()
-    table = containers.load(source, options)
-    columns = table.cells.columns
+    stack = containers.load(source, options)
+    columns = stack.cells.columns
     identifier, label = guess(columns, "id"), guess(columns, "label")
-    is_export = table.turns is not None or (not identifier and guess(columns, "text"))
+    is_export = stack.turns is not None or (not identifier and guess(columns, "text"))
     if len(columns) == 2 and (identifier or label) and not is_export:
         identifier = identifier or next(name for name in columns if name != label)
         label = label or next(name for name in columns if name != identifier)
     if not label or not (identifier or is_export):
         raise CallsiftError(
-            f"{table.name} needs the columns id and label ({found(columns)}). Add or rename them."
+            f"{stack.name} needs the columns id and label ({found(columns)}). Add or rename them."
         )
+    table = stack.only(
+        [it for it in columns if it in (identifier, label, "label", "exact")]
+    ).whole()
     ids = table.column(identifier)
     if is_export:
-        ids = read_pieces([table], options).corpus.conversations["id"]
+        ids = read_pieces([stack], options).corpus.conversations["id"]
     # Records of one file may give either a list or a single label.
     cells = table.column(label).fill_null(table.column("label" if "label" in columns else None))
     truth = pl.DataFrame({"id": ids, "labels": list_items(cells)})

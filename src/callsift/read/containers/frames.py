@@ -1,5 +1,6 @@
 """Polars and pandas frames. pandas is recognised by its methods, never imported."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
@@ -8,7 +9,11 @@ from callsift.options.reading import ReadOptions
 from callsift.read.containers.records import Piece, of_values
 from callsift.read.containers.values import as_text, whole_numbers
 from callsift.read.ledger import Ledger
-from callsift.read.table import Table, places, tidy
+from callsift.read.runs import Store, block_bytes, size_of
+from callsift.read.stack import Stacker
+from callsift.read.table import places, tidy
+
+_FIRST_ROWS = 1000
 
 
 def is_frame(source: object) -> bool:
@@ -16,21 +21,58 @@ def is_frame(source: object) -> bool:
     return is_pandas or isinstance(source, pl.DataFrame | pl.LazyFrame)
 
 
-def from_frame(name: str, frame: Any, options: ReadOptions) -> list[Piece]:
+def from_frame(name: str, frame: Any, options: ReadOptions, store: Store) -> list[Piece]:
     if isinstance(frame, pl.LazyFrame):
-        frame = frame.collect()
+        batches = frame.collect_batches(chunk_size=rows_at_once(frame.head(_FIRST_ROWS).collect()))
+        return from_batches(name, frame.collect_schema(), batches, options, store)
     if isinstance(frame, pl.DataFrame):
-        if any(kind.is_nested() or kind in (pl.Object, pl.Binary) for kind in frame.dtypes):
-            return of_values(name, "row", enumerate(frame.iter_rows(named=True), 1), options)
-        names, columns = frame.columns, [_as_text(column) for column in frame]
-    else:
-        lists = _pandas_columns(frame)
-        if any({list, dict} & set(map(type, values)) for values in lists.values()):
-            rows = (dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
-            return of_values(name, "row", enumerate(rows, 1), options)
-        names, columns = list(lists), list(map(as_text, lists.values()))
-    numbers = places(name, range(1, len(frame) + 1))
-    return [Table(name, tidy(names, columns, len(frame)), numbers, ledger=Ledger(len(frame)))]
+        slices = frame.iter_slices(rows_at_once(frame.head(_FIRST_ROWS)))
+        return from_batches(name, frame.schema, slices, options, store)
+    step = rows_at_once(
+        pl.DataFrame(list(map(as_text, _pandas_columns(frame.head(_FIRST_ROWS)).values())))
+    )
+    runs = (_pandas_columns(frame.iloc[at : at + step]) for at in range(0, len(frame) or 1, step))
+    if any(cells.dtype.kind == "O" and any(map(_is_nested, cells)) for _, cells in frame.items()):
+        rows = (
+            dict(zip(run, row, strict=True))
+            for run in runs
+            for row in zip(*run.values(), strict=True)
+        )
+        return of_values(name, "row", enumerate(rows, 1), options, store)
+    return _stacked(name, ((list(run), list(map(as_text, run.values()))) for run in runs), store)
+
+
+def from_batches(
+    name: str,
+    schema: pl.Schema,
+    batches: Iterable[pl.DataFrame],
+    options: ReadOptions,
+    store: Store,
+) -> list[Piece]:
+    if any(kind.is_nested() or kind in (pl.Object, pl.Binary) for kind in schema.dtypes()):
+        rows = (row for batch in batches for row in batch.iter_rows(named=True))
+        return of_values(name, "row", enumerate(rows, 1), options, store)
+    return _stacked(name, ((it.columns, list(map(_as_text, it))) for it in batches), store)
+
+
+def rows_at_once(first: pl.DataFrame) -> int:
+    """Going by the first rows."""
+    return 2 * block_bytes() * first.height // max(size_of(first), 1) + 1
+
+
+def _stacked(
+    name: str, runs: Iterable[tuple[list[str], list[pl.Series]]], store: Store
+) -> list[Piece]:
+    stacker = Stacker(name, store)
+    for names, columns in runs:
+        height = len(columns[0]) if columns else 0
+        numbers = range(stacker.rows + 1, stacker.rows + height + 1)
+        stacker.add(tidy(names, columns, height), places(name, numbers))
+    return [stacker.stack(Ledger(stacker.rows))]
+
+
+def _is_nested(value: object) -> bool:
+    return type(value) in (list, dict) or bool(getattr(value, "ndim", 0))
 
 
 def _as_text(column: pl.Series) -> pl.Series:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+from collections.abc import Iterator
 
 import polars as pl
 
@@ -11,15 +12,16 @@ from callsift.read.containers.records import Piece, of_values
 from callsift.read.containers.unwrapping import format_of
 from callsift.read.formats import message_list
 from callsift.read.formats.protocol import Record
-from callsift.read.table import Table, place
+from callsift.read.stack import Stack
+from callsift.read.table import place
 
 
-def nested_in_cells(table: Table, options: ReadOptions) -> list[Piece] | None:
+def nested_in_cells(table: Stack, options: ReadOptions) -> list[Piece] | None:
     """The records of a table whose cells hold JSON, as a database or pandas writes them."""
     if not len(table) or options.format == "turn-rows":
         return None
-    first = table.cells.row(0, named=True)
-    listed = next((cells.name for cells in table.cells if _holds_messages(cells, first)), None)
+    first = table.cells.head.row(0, named=True)
+    listed = next((cells.name for cells in table.cells.head if _holds_messages(cells, first)), None)
     if not listed and format_of(first, options) not in ("rasa", "salesforce"):
         return None
 
@@ -34,8 +36,12 @@ def nested_in_cells(table: Table, options: ReadOptions) -> list[Piece] | None:
                 )
         return number, row
 
-    rows = map(record, table.places["number"], table.cells.iter_rows(named=True))
-    pieces = of_values(table.name, table.unit, rows, options)
+    def rows() -> Iterator[tuple[int, Record]]:
+        for part in table.parts():
+            loaded = part()
+            yield from map(record, loaded.places["number"], loaded.cells.iter_rows(named=True))
+
+    pieces = of_values(table.name, table.unit, rows(), options, table.store)
     table.ledger.rows -= len(table)
     pieces[0].ledger.add(table.ledger)
     return pieces

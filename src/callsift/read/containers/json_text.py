@@ -1,15 +1,21 @@
 """JSON and JSON Lines. Polars parses lines that are canonical or flat, and Python all others."""
 
+import codecs
+import io
 import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
 
 from callsift.core.errors import CallsiftError
+from callsift.core.threads import in_order
 from callsift.options.reading import ReadOptions
+from callsift.read.containers.files import Stream, blocks, rewound
 from callsift.read.containers.records import Piece, of_values
 from callsift.read.containers.unwrapping import format_of
 from callsift.read.containers.values import TOO_DEEP
@@ -17,34 +23,45 @@ from callsift.read.formats import whisper
 from callsift.read.formats.protocol import has
 from callsift.read.headers import is_turn_field, names_conversations
 from callsift.read.ledger import Ledger
-from callsift.read.table import OWNER, Table, places, tidy
+from callsift.read.runs import THREADS, Store, block_bytes
+from callsift.read.stack import Stack, Stacker
+from callsift.read.table import LENGTH, places, tidy
 
-_BLOCK_BYTES = 2**21  # parsing takes several times a block's size in memory
+_LONGEST_LINE = 2**24  # bytes, of a first line that Polars is to parse
+_MOST_TURNS = 10_000  # of an array that may be one conversation among others
 # Polars reads a lone leading surrogate as NUL without complaint.
 _LONE_SURROGATE = re.compile(rb"\\u[dD][89abAB]..(?!\\u[dD][c-fC-F])")
 # A byte order mark is left behind where files were joined end to end.
 _SPACE = re.compile(r"[\s\ufeff]*")
+_DECODER = json.JSONDecoder(strict=False)
+_LONGEST_WORD = 16  # such as -Infinity, or two escapes, which may be cut in two
 _ONE_LINE = re.compile(r"\{.*(?=\n\{|\s*\Z)")
 
 
-def from_text(name: str, data: bytes, options: ReadOptions) -> list[Piece]:
-    if opening := re.match(rb"\s*(\{.*\})\s*\n\s*\{", data):
+def from_text(name: str, stream: Stream, options: ReadOptions, store: Store) -> list[Piece]:
+    lines = filter(bytes.strip, iter(partial(stream.readline, _LONGEST_LINE), b""))
+    line = next(lines, b"").strip()
+    text = _Text(name, stream)
+    if line[:1] + line[-1:] == b"{}" and next(lines, b"").lstrip().startswith(b"{"):
         with suppress(pl.exceptions.PolarsError):
-            first = next(_values(name, opening[1].decode()))[1]
+            first = next(_Text(name, io.BytesIO(line)).values())[1]
             if (kind := format_of(first, options)) in (None, "canonical"):
-                return [_from_lines(name, data, kind, options)]
-    text = data.decode()
-    values = _values(name, text)
-    if not text.lstrip().startswith("["):
-        return of_values(name, "line", values, options)
-    found = list(values)
-    items = found[0][1]
+                return [_from_lines(name, stream, kind, options, store)]
+    rewound(stream)
+    if text.peek() != "[":
+        return of_values(name, "line", text.values(), options, store)
+    begins, rest = text.line, text.items()
+    items = list(islice(rest, _MOST_TURNS))
     is_turn = bool(items) and (whisper.is_segment(items[0]) or has(items[0], "role", "content"))
-    if len(found) > 1 or (
-        is_turn and not any(map(names_conversations, items[0])) and _is_one(items)
-    ):
-        return of_values(name, "line", found, options)
-    return of_values(name, "record", enumerate(items, 1), options)
+    is_turn = is_turn and not any(map(names_conversations, items[0]))
+    if is_turn and _is_one(items):
+        items += rest
+    if (is_turn and _is_one(items)) or (text.has_ended and text.peek()):
+        return of_values(name, "line", chain([(begins, items)], text.values()), options, store)
+    pieces = of_values(name, "record", enumerate(chain(items, rest), 1), options, store)
+    if text.peek():
+        raise text.invalid()
+    return pieces
 
 
 def _is_one(turns: list[Any]) -> bool:
@@ -53,60 +70,108 @@ def _is_one(turns: list[Any]) -> bool:
     return len(set(ids)) == len(ids)
 
 
-def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
-    """The JSON values in `text`, one after another, with the lines on which they begin."""
-    decoder, line, start, end = json.JSONDecoder(strict=False), 1, 0, 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        line, start = line + text.count("\n", start, space.end()), space.end()
-        try:
-            value, end = decoder.raw_decode(text, start)
-        except RecursionError:
-            raise CallsiftError(f"{name}, line {line}: {TOO_DEEP}") from None
-        except ValueError as error:
-            at = getattr(error, "pos", start)
-            # A line that is cut off shows only on the next.
-            if cut := _ONE_LINE.match(text, start):
-                at = min(at, cut.end())
-            line += text.count("\n", start, at)
-            column = at - text.rfind("\n", 0, at)
-            raise CallsiftError(
-                f"{name}, line {line}: not valid JSON at character {column}. "
-                "Mend or remove that line, or export the file again if it is cut off."
-            ) from None
-        yield line, value
+class _Text:
+    """JSON values one after another, with only a stretch of the text in memory."""
+
+    def __init__(self, name: str, stream: Stream) -> None:
+        self._name, self._stream = name, stream
+        self._decoder = codecs.getincrementaldecoder("utf_8")()
+        self._text, self._at, self._indent = "", 0, 0  # the last is the first line's lost length
+        self.line, self.has_ended = 1, False  # whether an array has
+
+    def peek(self) -> str:
+        """The next character that is not space, or none at the end."""
+        while True:
+            space = _SPACE.match(self._text, self._at)
+            self._move(space.end() if space else self._at)
+            if self._at < len(self._text) or not self._extend():
+                return self._text[self._at : self._at + 1]
+
+    def values(self) -> Iterator[tuple[int, Any]]:
+        """With the lines on which they begin."""
+        while self.peek():
+            yield self.line, self._value()
+
+    def items(self) -> Iterator[Any]:
+        """Those of the array that begins here."""
+        self._at += 1
+        is_first = True
+        while (mark := self.peek()) != "]":
+            if not is_first and mark != ",":
+                raise self.invalid()
+            self._at += not is_first
+            self.peek()
+            is_first = False
+            yield self._value()
+        self._at, self.has_ended = self._at + 1, True
+
+    def invalid(self) -> CallsiftError:
+        start = self._text.rfind("\n", 0, self._at)
+        column = self._at - start + self._indent * (start < 0)
+        return CallsiftError(
+            f"{self._name}, line {self.line}: not valid JSON at character {column}. "
+            "Mend or remove that line, or export the file again if it is cut off."
+        )
+
+    def _value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._at)
+            except RecursionError:
+                raise CallsiftError(f"{self._name}, line {self.line}: {TOO_DEEP}") from None
+            except ValueError as error:
+                at = getattr(error, "pos", self._at)
+                may_run_on = at > len(self._text) - _LONGEST_WORD or "Unterminated" in str(error)
+                if may_run_on and self._extend():
+                    continue
+                # A line that is cut off shows only on the next.
+                cut = _ONE_LINE.match(self._text, self._at)
+                self._move(min(at, cut.end()) if cut else at)
+                raise self.invalid() from None
+            if end < len(self._text) - _LONGEST_WORD or not self._extend():
+                self._move(end)
+                return value
+
+    def _move(self, to: int) -> None:
+        self.line, self._at = self.line + self._text.count("\n", self._at, to), to
+
+    def _extend(self) -> bool:
+        """Drops what has been read, and at least doubles the rest."""
+        if more := self._stream.read(max(block_bytes(), len(self._text) - self._at)):
+            start = self._text.rfind("\n", 0, self._at)
+            self._indent = self._at - start - 1 + self._indent * (start < 0)
+            self._text, self._at = self._text[self._at :] + self._decoder.decode(more), 0
+        return bool(more)
 
 
-def _from_lines(name: str, data: bytes, kind: str | None, options: ReadOptions) -> Table:
-    frames, numbers, first = [], list[int](), 1
-    for block in _blocks(data):
+def _from_lines(
+    name: str, stream: Stream, kind: str | None, options: ReadOptions, store: Store
+) -> Stack:
+    def parsed(block: bytes) -> tuple[int, pl.DataFrame, pl.DataFrame, pl.DataFrame | None]:
         lines = block.count(b"\n") + (not block.endswith(b"\n"))
-        frames += [] if block.isspace() else [_parse_block(block, bool(kind), options)]
-        if not block.isspace() and len(frames[-1]) == lines:
-            numbers += range(first, first + lines)
-        else:
-            numbers += (at for at, line in enumerate(block.split(b"\n"), first) if line.strip())
+        if block.isspace():
+            return lines, pl.DataFrame(), pl.DataFrame(), None
+        frame = _parse_block(block, bool(kind), options)
+        filled = (
+            (at for at, line in enumerate(block.split(b"\n")) if line.strip())
+            if len(frame) < lines
+            else range(lines)
+        )
+        about, turns = places(name, list(filled)), None
+        if len(about) != len(frame):
+            raise pl.exceptions.ComputeError
+        if kind:
+            about = about.with_columns(frame["turns"].list.len().fill_null(0).alias(LENGTH))
+            turns = frame["turns"].explode(keep_nulls=False, empty_as_null=False).struct.unnest()
+        fields = frame.drop("turns", strict=False)
+        return lines, tidy(fields.columns, fields.get_columns(), len(frame)), about, turns
+
+    stacker, first = Stacker(name, store), 1
+    for lines, cells, about, turns in in_order(parsed, blocks(rewound(stream)), THREADS):
+        if about.height:
+            stacker.add(cells, about.with_columns(pl.col("number") + first), turns)
         first += lines
-    if len(numbers) != sum(map(len, frames)):
-        raise pl.exceptions.ComputeError
-    frame = pl.concat(frames, how="diagonal_relaxed")
-    turns = None
-    if kind:
-        flat = frame.select("turns").with_row_index(OWNER)
-        turns = flat.explode("turns", keep_nulls=False, empty_as_null=False).unnest("turns")
-    fields = frame.drop("turns", strict=False)
-    cells = tidy(fields.columns, fields.get_columns(), len(numbers))
-    return Table(
-        name, cells, places(name, numbers), "line", kind, turns, ledger=Ledger(len(numbers))
-    )
-
-
-def _blocks(data: bytes) -> Iterator[bytes]:
-    """Runs of whole lines."""
-    start = 0
-    while start < len(data):
-        end = data.find(b"\n", start + _BLOCK_BYTES) + 1 or len(data)
-        yield data[start:end]
-        start = end
+    return stacker.stack(Ledger(stacker.rows), "line", kind)
 
 
 def _parse_block(block: bytes, has_turns: bool, options: ReadOptions) -> pl.DataFrame:

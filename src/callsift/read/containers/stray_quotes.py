@@ -2,9 +2,14 @@
 
 import polars as pl
 
+KNOWN_ROWS = 10_000
 
-def swallowed_rows(grid: pl.DataFrame, separator: str) -> pl.Series:
-    """The rows with a cell in which every line break is where one row ends and the next begins."""
+
+def swallowed_rows(grid: pl.DataFrame, known: pl.DataFrame, separator: str) -> pl.Series:
+    """The rows with a cell in which every line break is where one row ends and the next begins.
+
+    `known` are the first rows below the header, which show what the columns hold.
+    """
     found = pl.repeat(False, grid.height, eager=True)
     for position, cells in enumerate(grid if grid.width > 1 else []):
         rows = (
@@ -20,7 +25,7 @@ def swallowed_rows(grid: pl.DataFrame, separator: str) -> pl.Series:
         )
         others = range(position) if position else range(1 - grid.width, 0)
         lines = lines.explode("line").filter(line != "").with_columns(line.str.split(separator))
-        fits = [_fits(line.list.get(at, null_on_oob=True), grid[1:, at]) for at in others]
+        fits = [_fits(line.list.get(at, null_on_oob=True), known[:, at]) for at in others]
         is_row = (line.list.len() > len(others)) & pl.all_horizontal(like for like, _ in fits)
         is_row &= pl.any_horizontal(telling for _, telling in fits)
         suspects = lines.group_by("row").agg(is_row=is_row.fill_null(False).all()).filter("is_row")
@@ -30,7 +35,7 @@ def swallowed_rows(grid: pl.DataFrame, separator: str) -> pl.Series:
 
 def _fits(cell: pl.Expr, column: pl.Series) -> tuple[pl.Expr, pl.Expr]:
     """Whether the cell could be of the column, and whether that is hard to put down to chance."""
-    known = column.head(10_000).fill_null("").unique()
+    known = column.fill_null("").unique()
     shapes = pl.select(_shape(pl.lit(known)).unique()).to_series()
     has_shape = _shape(cell).is_in(shapes.implode()) | (cell == "")
     is_known = cell.is_in(known.implode()) & (cell != "")

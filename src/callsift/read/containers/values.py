@@ -1,11 +1,14 @@
 """Python's values as columns of text."""
 
+from __future__ import annotations
+
 import json
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -21,40 +24,62 @@ _TYPED = ("$date", "$oid", "$numberLong")  # MongoDB wraps values so
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+@dataclass
+class Field:
+    """What is known of a field from all records so far, so that all parts get the same columns."""
+
+    inner: dict[Any, Field] | None = None  # where some values are objects
+    has_others: bool = False
+
+
 def as_cells(
-    records: Sequence[dict[Any, Any]], is_wanted: Callable[[str], bool] = lambda name: True
+    records: Sequence[dict[Any, Any]],
+    known: dict[Any, Field],
+    is_wanted: Callable[[str], bool] = lambda name: True,
 ) -> pl.DataFrame:
-    """A field of a field becomes a column such as `author.name`."""
+    """A field of a field becomes a column such as `author.name`. Adds to what is `known`."""
     columns = [
         (name, as_text(values))
-        for name, values in _columns(records, "", _OPENED_LEVELS)
+        for name, values in _columns(records, known, "", _OPENED_LEVELS)
         if is_wanted(name)
     ]
     return tidy([name for name, _ in columns], [cells for _, cells in columns], len(records))
 
 
 def _columns(
-    records: Sequence[dict[Any, Any]], prefix: str, levels: int
+    records: Sequence[dict[Any, Any]], known: dict[Any, Field], prefix: str, levels: int
 ) -> Iterator[tuple[str, list[Any]]]:
-    names = dict.fromkeys(chain.from_iterable(records))
-    if len(names) > MAX_FIELDS:
+    _learn(known, records, MAX_FIELDS)
+    if len(known) > MAX_FIELDS:
         raise CallsiftError(f"there are more than {MAX_FIELDS:,} different fields. Remove some.")
     later = []
-    for name in names:
+    for name, field in known.items():
         values = [record.get(name) for record in records]
         title = prefix + _SURROGATE.sub("\ufffd", str(name))
         if name in _TYPED:
             title = prefix.removesuffix(".")
-        if levels and dict in set(map(type, values)):
+        kinds = set(map(type, values))
+        field.has_others |= bool(kinds - {dict, type(None)})
+        if levels and (dict in kinds or field.inner is not None):
             inner = [value if isinstance(value, dict) else {} for value in values]
-            if len(set(chain.from_iterable(inner))) <= _OPENED_FIELDS:
-                later.append((inner, prefix if name in _BAGS else f"{title}."))
+            field.inner = _learn(field.inner or {}, inner, _OPENED_FIELDS)
+            if len(field.inner) <= _OPENED_FIELDS:
+                later.append((inner, field.inner, prefix if name in _BAGS else f"{title}."))
                 values = [None if isinstance(value, dict) else value for value in values]
-                if all(value is None for value in values):
+                if not field.has_others:
                     continue
         yield title, values
-    for inner, title in later:
-        yield from _columns(inner, title, levels - 1)
+    for inner, fields, title in later:
+        yield from _columns(inner, fields, title, levels - 1)
+
+
+def _learn(
+    known: dict[Any, Field], records: Sequence[dict[Any, Any]], most: int
+) -> dict[Any, Field]:
+    """Adds the new names, up to one too many."""
+    new = (name for name in dict.fromkeys(chain.from_iterable(records)) if name not in known)
+    known.update({name: Field() for name in islice(new, most + 1 - len(known))})
+    return known
 
 
 def as_text(values: list[Any]) -> pl.Series:
@@ -62,7 +87,7 @@ def as_text(values: list[Any]) -> pl.Series:
     if kinds == {float}:
         return whole_numbers(pl.Series(values, dtype=pl.Float64))
     try:
-        texts = values if kinds <= {str} else list(map(_text, values))
+        texts = values if kinds <= {str} else list(map(text_of, values))
         return pl.Series(texts, dtype=pl.String)
     except UnicodeEncodeError:
         return pl.Series(
@@ -78,7 +103,7 @@ def whole_numbers(floats: pl.Series) -> pl.Series:
     return finite.cast(pl.String).str.strip_suffix(".0")
 
 
-def _text(value: Any) -> str | None:
+def text_of(value: Any) -> str | None:
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, bool):
@@ -88,9 +113,9 @@ def _text(value: Any) -> str | None:
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
     if isinstance(value, timedelta):
-        return _text(value.total_seconds())
+        return text_of(value.total_seconds())
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if hasattr(value, "tolist"):
-        return _text(value.tolist())
+        return text_of(value.tolist())
     return None if str(value) in ("NaT", "<NA>") else str(value)

@@ -1,19 +1,18 @@
-"""A `Table` in, conversations out."""
+"""A `Stack` in, conversations out."""
 
-from callsift.core.corpus import Corpus
 from callsift.options.reading import ReadOptions
 from callsift.read.layouts import nested_turns, transcript_cells, turn_rows
-from callsift.read.table import Table
+from callsift.read.layouts.assemble import Draft
+from callsift.read.stack import Stack
 
 
-def parse(table: Table, options: ReadOptions) -> tuple[str, Corpus]:
-    """The format's name, and a corpus that is not finished.
+def parse(stack: Stack, options: ReadOptions) -> tuple[str, list[Draft]]:
+    """The format's name, and its conversations in parts.
 
-    Its ids may be null or repeated, and its conversations have a column `file`. Its turns have
-    the export's own `speaker`, and a `name`.
+    A layout first surveys the whole stack for what each column is, and then reads each part.
     """
-    if table.turns is not None:
-        return table.format or "", nested_turns.parse(table, table.turns, options)
-    if column := transcript_cells.column(table, options):
-        return table.format or "transcript-cells", transcript_cells.parse(table, column, options)
-    return table.format or "turn-rows", turn_rows.parse(table, options)
+    if stack.turns is not None:
+        return stack.format or "", nested_turns.parse(stack, stack.turns, options)
+    if column := transcript_cells.column(stack, options):
+        return stack.format or "transcript-cells", transcript_cells.parse(stack, column, options)
+    return stack.format or "turn-rows", turn_rows.parse(stack, options)

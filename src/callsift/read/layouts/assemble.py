@@ -1,35 +1,61 @@
 """What all layouts share: the fields of a conversation, and the last step."""
 
+from dataclasses import dataclass
+
+import numpy as np
 import polars as pl
 
-from callsift.core.corpus import CONVERSATION_SCHEMA, Corpus
+from callsift.core.arrays import Ints
+from callsift.core.corpus import CONVERSATION_SCHEMA
 from callsift.core.fields import key
 from callsift.options.reading import ReadOptions
 from callsift.read.handle_time import handle_seconds
 from callsift.read.headers import candidates, find, guess
 from callsift.read.ids import refuse_rounded
-from callsift.read.table import Table, list_items
+from callsift.read.runs import Run, Store
+from callsift.read.stack import Stack
+from callsift.read.table import Table, composed, list_items
 from callsift.read.times import DAY, as_date, moments
 
 # Beside a plain `id`, these point to some other record.
 _REFERENCES = ("caseid", "sessionid", "contactid")
 
 
-def own_id(table: Table, options: ReadOptions) -> str | None:
+@dataclass(frozen=True)
+class Draft:
+    """A run of conversations that is not finished.
+
+    Their ids may be null or repeated, and they have a column `file`. Their turns have the export's
+    own `speaker`, and a `name`.
+    """
+
+    conversations: Run
+    metadata: Run
+    turns: Run
+    lengths: Ints
+    sizes: Ints
+
+
+def own_id(stack: Stack, options: ReadOptions) -> str | None:
     """The id column of a table with a row for each conversation."""
-    columns = table.cells.columns
-    if options.id_column or (table.format and "id" in columns):
-        return find(table.name, columns, "id", options.id_column or "id")
-    ranked = sorted(candidates(columns, "id"), key=lambda name: key(name) in _REFERENCES)
-    counts = {name: table.cells[name].drop_nulls().n_unique() for name in ranked}
-    return next((name for name in ranked if counts[name] >= 0.9 * max(counts.values())), None)
+    columns = stack.cells.columns
+    if options.id_column or (stack.format and "id" in columns):
+        name = find(stack.name, columns, "id", options.id_column or "id")
+    else:
+        ranked = sorted(candidates(columns, "id"), key=lambda name: key(name) in _REFERENCES)
+        counts = {name: stack.cells.distinct(name) for name in ranked}
+        name = next((name for name in ranked if counts[name] >= 0.9 * max(counts.values())), None)
+    refuse_rounded(stack, stack.cells.coded(name))
+    return name
 
 
-def without_strays(table: Table, identifier: str, text: str) -> Table:
+def without_strays(stack: Stack, identifier: str, text: str) -> Stack:
     """Such as a row of units or of subtotals."""
-    stray = table.cells[identifier].is_null() & table.cells[text].is_null()
-    table.skip(stray, "rows with neither id nor text")
-    return table.filter(~stray)
+    if len(stack) in (stack.cells.count(identifier), stack.cells.count(text)):
+        return stack
+    pairs = zip(stack.cells.pieces(identifier), stack.cells.pieces(text), strict=True)
+    stray = pl.concat(ids.is_null() & said.is_null() for ids, said in pairs)
+    return stack.without(np.flatnonzero(stray), "rows with neither id nor text")
 
 
 def described(
@@ -37,15 +63,15 @@ def described(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """For a row for each conversation: its id, date and handle time, and its other fields."""
     columns = [name for name in table.cells.columns if name != identifier]
-    refuse_rounded(table, table.column(identifier))
     day = find(table.name, columns, "date", options.date_column) or guess(columns, "time")
     dates = moments(table, table.column(day), options)
     used = [identifier, day]
     rest = [name for name in columns if name != day]
     clock = guess(rest, "time") or guess(rest, "date")
-    if clock and dates.count() and (dates % DAY == 0).all() and table.format != "canonical":
+    may_have_clock = clock and table.format != "canonical" and table.any(dates.count())
+    if clock and may_have_clock and table.all(dates % DAY == 0):
         cells = table.cells[clock]
-        if cells.str.contains(r"^(?:1899-12-3[01] )?[0-9]{1,2}:").all():
+        if table.all(cells.str.contains(r"^(?:1899-12-3[01] )?[0-9]{1,2}:")):
             cells = cells.str.replace(r"^([0-9]+:[0-9]+)$", "$1:00")
             dates += moments(table, cells, options).fill_null(0)
             used.append(clock)
@@ -71,8 +97,12 @@ def flat(metadata: pl.DataFrame) -> pl.DataFrame:
 
 
 def assemble(
-    table: Table, conversations: pl.DataFrame, turns: pl.DataFrame, metadata: pl.DataFrame
-) -> Corpus:
+    table: Table,
+    conversations: pl.DataFrame,
+    turns: pl.DataFrame,
+    metadata: pl.DataFrame,
+    store: Store,
+) -> Draft:
     """`conversations` gives its dates as seconds. Where it has none, the first turn's is used."""
     starts = turns.group_by("conversation").agg(pl.col("start").min())
     dated = conversations.with_row_index("conversation").join(
@@ -80,11 +110,12 @@ def assemble(
     )
     date = pl.coalesce(as_date(pl.col("date")), as_date(pl.col("start")))
     if silent := conversations.height - starts.height:
-        table.note(f"conversations with no turns: {silent:,}.")
-    return Corpus(
-        dated.with_columns(date=date).select(*CONVERSATION_SCHEMA, "file"),
-        turns.select(
-            pl.col("conversation").cast(pl.UInt32), "speaker", "name", "text", "start", "end"
-        ),
-        metadata,
+        table.ledger.count("conversations with no turns", silent, "")
+    owners, text = turns["conversation"].cast(pl.UInt32), composed(turns["text"])
+    return Draft(
+        store.keep(dated.with_columns(date=date).select(*CONVERSATION_SCHEMA, "file")),
+        store.keep(metadata if metadata.width else pl.DataFrame(height=dated.height)),
+        store.keep(turns.select(owners, "speaker", "name", text, "start", "end")),
+        np.bincount(owners, minlength=dated.height).astype(np.int32),
+        np.bincount(owners, text.str.len_bytes(), dated.height).astype(np.int64),
     )

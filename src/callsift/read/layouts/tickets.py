@@ -8,7 +8,7 @@ from callsift.core.fields import key
 from callsift.options.reading import ReadOptions
 from callsift.read import headers
 from callsift.read.layouts.turn_columns import has_roles, wordiest
-from callsift.read.table import Table
+from callsift.read.stack import Stack
 
 _OF = "(?:ticket|case|email|issue|problem|incident|request|complaint|initial|first)?"
 _SAID = "(?:message|msg|text|utterance|input|turn|says|said|body)?s?"
@@ -33,52 +33,55 @@ _SURE_PAIR = (
 )
 
 
-def parts(table: Table, options: ReadOptions) -> dict[str, str]:
+def parts(stack: Stack, options: ReadOptions) -> dict[str, str]:
     """The columns that are a row's turns, each with its role. Empty where a row is one turn."""
-    columns = table.cells.columns
+    columns = stack.cells.columns
     if options.text_column or options.speaker_column or options.name_column:
         return {}
 
     def named(pattern: str) -> list[str]:
-        return [it for it in columns if re.fullmatch(pattern, key(it)) and table.cells[it].count()]
+        return [it for it in columns if re.fullmatch(pattern, key(it)) and stack.cells.count(it)]
 
     def first(pattern: str) -> str | None:
         return next(iter(named(pattern)), None)
 
     text, speaker = headers.guess(columns, "text"), headers.guess(columns, "speaker")
     subject, described = first(_SUBJECT), first(_DESCRIPTION)
-    answer = wordiest(table, named(_ANSWER))
+    answer = wordiest(stack, named(_ANSWER))
     if text and key(text) == "comment" and described:  # such as a survey's
         text = None
     if text and not (subject or (answer and not speaker)):
         return {}
-    question = text or wordiest(table, named(f"{_DESCRIPTION}|{_QUESTION}")) or described
+    question = text or wordiest(stack, named(f"{_DESCRIPTION}|{_QUESTION}")) or described
     if not text and all(pair := [first(it) for it in _SURE_PAIR]):
         question, answer = question or pair[0], answer or pair[1]
     if question and not text:
         subject = subject or first(_TITLE)
-    ids = table.column(headers.find(table.name, columns, "id", options.id_column))
-    subjects = table.column(speaker and subject)
-    is_thread = not answer and (_repeats(ids, 0.8) or _repeats(subjects, 0.5))
-    if not (question or subject) or is_thread or any(has_roles(table, it) for it in columns):
+    ids = headers.find(stack.name, columns, "id", options.id_column)
+    is_thread = not answer and (
+        _repeats(stack, ids, 0.8) or _repeats(stack, speaker and subject, 0.5)
+    )
+    if not (question or subject) or is_thread or any(has_roles(stack, it) for it in columns):
         return {}
     roles = dict.fromkeys(filter(None, (subject, question)), "customer")
     roles |= {answer: "bot" if "bot" in key(answer) else "agent"} if answer else {}
     taken = ", ".join(f"{name!r} ({role})" for name, role in roles.items())
-    table.note(f"each row's turns are taken from {taken}. If they are not, add --text-column.")
+    stack.note(f"each row's turns are taken from {taken}. If they are not, add --text-column.")
     return roles
 
 
-def _repeats(cells: pl.Series, share: float) -> bool:
-    return cells.drop_nulls().n_unique() < share * cells.count()
+def _repeats(stack: Stack, name: str | None, share: float) -> bool:
+    return stack.cells.distinct(name) < share * stack.cells.count(name)
 
 
-def own_number(table: Table) -> str | None:
+def own_number(stack: Stack) -> str | None:
     """A column that would be too doubtful an id in a table of turns."""
-    if headers.guess(table.cells.columns, "id"):
+    if headers.guess(stack.cells.columns, "id"):
         return None
-    numbers = (it for it in table.cells if re.fullmatch(_NUMBER, key(it.name)))
-    return next((it.name for it in numbers if it.is_unique().all()), None)
+    cells = stack.cells
+    numbers = (it for it in cells.columns if re.fullmatch(_NUMBER, key(it)))
+    different = ((it, cells.distinct(it) + (cells.count(it) < len(cells))) for it in numbers)
+    return next((name for name, count in different if count == len(cells)), None)
 
 
 def spread(entries: pl.DataFrame, cells: pl.DataFrame, roles: dict[str, str]) -> pl.DataFrame:

@@ -1,16 +1,19 @@
 """A row for each conversation, with all of it in one cell. A text file is such a cell."""
 
 from dataclasses import replace
+from functools import partial
 
 import polars as pl
 
-from callsift.core.corpus import Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.fields import key
+from callsift.core.shelf import Shelved
 from callsift.options.reading import ReadOptions
 from callsift.read import headers, transcripts
-from callsift.read.layouts.assemble import assemble, described, own_id, without_strays
+from callsift.read.layouts.assemble import Draft, assemble, described, own_id, without_strays
+from callsift.read.runs import Run
 from callsift.read.speech import speech
+from callsift.read.stack import Stack, each
 from callsift.read.table import Table, tidy
 
 _LEAST_SHARE = 0.25  # missed chats and chats that one side left are no dialogues
@@ -18,18 +21,20 @@ _MOST_FIELDS = 50
 _EXCEL_CELL = 32_767
 
 
-def column(table: Table, options: ReadOptions) -> str | None:
+def column(stack: Stack, options: ReadOptions) -> str | None:
     """The column of transcripts, chosen by its speakers' labels, as a summary can be as long."""
-    names = table.cells.columns
-    if table.format == "text":
+    names = stack.cells.columns
+    if stack.format == "text":
         return "text"
     is_forced = options.format == "transcript-cells"
-    if options.format == "turn-rows" or (not is_forced and _has_turn_rows(table, options)):
+    if options.format == "turn-rows" or (not is_forced and _has_turn_rows(stack, options)):
         return None
     if options.text_column:
-        names = [headers.find(table.name, names, "text", options.text_column) or ""]
+        names = [headers.find(stack.name, names, "text", options.text_column) or ""]
     named = headers.candidates(names, "text")
-    shares = {name: transcripts.dialogue_share(table.cells[name], options) for name in {*names}}
+    shares = {
+        name: transcripts.dialogue_share(stack.cells.spread(name), options) for name in {*names}
+    }
     best = max([*named, *names], key=shares.__getitem__, default=None)
     if best and (
         shares[best] >= _LEAST_SHARE or (is_forced and (shares[best] or named or len(names) == 1))
@@ -37,41 +42,62 @@ def column(table: Table, options: ReadOptions) -> str | None:
         return best
     if is_forced:
         raise CallsiftError(
-            f"{table.name} has no column of transcripts ({headers.found(names)}). "
+            f"{stack.name} has no column of transcripts ({headers.found(names)}). "
             "Name it with --text-column."
         )
     return None
 
 
-def _has_turn_rows(table: Table, options: ReadOptions) -> bool:
-    names = table.cells.columns
+def _has_turn_rows(stack: Stack, options: ReadOptions) -> bool:
+    names = stack.cells.columns
     speaker = (
         options.speaker_column or headers.guess(names, "speaker") or headers.guess(names, "name")
     )
     if options.speaker_column or not speaker or key(speaker) in ("direction", "name"):
         return bool(options.speaker_column)
-    identifier = headers.find(table.name, names, "id", options.id_column)
-    return bool(identifier) and table.column(identifier).n_unique() < 0.8 * len(table)
+    identifier = headers.find(stack.name, names, "id", options.id_column)
+    unnamed = stack.cells.count(identifier) < len(stack)
+    return bool(identifier) and stack.cells.distinct(identifier) + unnamed < 0.8 * len(stack)
 
 
-def parse(table: Table, name: str, options: ReadOptions) -> Corpus:
-    if table.format == "text":
-        table, options = _sections(table, options), replace(options, id_column=None)
-    else:
-        table.ledger.columns["text"] = name
-        if identifier := own_id(table, options):
-            table = without_strays(table, identifier, name).without_overlap()
-    cells = table.cells[name]
-    table.note_rows(cells.str.len_chars() == _EXCEL_CELL, "transcripts that Excel has cut short")
-    entries, fields = transcripts.split(table, cells, options)
-    lines = replace(table.at(entries["cell"]), format="transcript-cells")
-    turns = speech(lines, entries.rename({"cell": "conversation"}), options)
-    others = replace(table, cells=table.cells.drop(name))
-    identifier = own_id(others, options)
-    conversations, metadata = described(_with_fields(others, fields), identifier, options)
-    if table.format == "text":
-        table.ledger.columns.clear()
-    return assemble(table, conversations, turns, metadata)
+def parse(stack: Stack, name: str, options: ReadOptions) -> list[Draft]:
+    """In two rounds, as the fields above any transcript make a column for all."""
+    is_text, identifier = stack.format == "text", "id"
+    if not is_text:
+        stack.ledger.columns["text"] = name
+        others = stack.only([it for it in stack.cells.columns if it != name])
+        if identifier := own_id(others, options) or "":
+            stack = without_strays(stack, identifier, name).without_overlap()
+    halfway, store, source = stack.store.next(), stack.store.next(), stack.source()
+
+    def split(_: int, table: Table) -> tuple[Run, Shelved, Shelved, Run]:
+        table = _sections(table, options) if is_text else table
+        cells = table.cells[name]
+        is_cut = cells.str.len_chars() == _EXCEL_CELL
+        table.note_rows(is_cut, "transcripts that Excel has cut short")
+        entries, fields = transcripts.split(table, cells, options)
+        lines = replace(table.at(entries["cell"]), format="transcript-cells")
+        turns = speech(lines, entries.rename({"cell": "conversation"}), options)
+        rest = halfway.keep(table.cells.drop(name))
+        return rest, halfway.put(table.places), halfway.put(turns), halfway.keep(fields)
+
+    def others_of(rest: Run, places: Shelved) -> Table:
+        return Table(rest.frame(), places(), **source)
+
+    def draft(part: int, table: Table) -> Draft:
+        *_, turns, fields = found[part]
+        full = _with_fields(table, fields.frame(), labels)
+        conversations, metadata = described(full, identifier or None, options)
+        return assemble(table, conversations, turns(), metadata, store)
+
+    found = each(stack.parts(), split, stack.ledger, halfway)
+    counts = pl.concat(fields.frame(["label"]).group_by("label").len() for *_, fields in found)
+    counts = counts.group_by("label").sum().sort("len", "label", descending=[True, False])
+    labels = counts["label"].head(_MOST_FIELDS)
+    drafts = each([partial(others_of, *it[:2]) for it in found], draft, stack.ledger, store)
+    if is_text:
+        stack.ledger.columns.clear()
+    return drafts
 
 
 def _sections(table: Table, options: ReadOptions) -> Table:
@@ -82,12 +108,11 @@ def _sections(table: Table, options: ReadOptions) -> Table:
     return table.at(sections["cell"], sections.select(name.alias("id"), "text"))
 
 
-def _with_fields(table: Table, fields: pl.DataFrame) -> Table:
+def _with_fields(table: Table, fields: pl.DataFrame, labels: pl.Series) -> Table:
     """Adds a column for each field of the transcripts' headers that the table lacks."""
-    spellings = fields.group_by("label").len().sort("len", "label", descending=[True, False])
     taken, columns = set(map(key, table.cells.columns)), dict[str, pl.Series]()
     titles: dict[str, str] = {}
-    for label in spellings["label"].head(_MOST_FIELDS):
+    for label in labels:
         if key(label) not in taken:
             title = titles.setdefault(key(label), label)
             own = fields.filter(pl.col("label") == label).unique("cell", keep="first")

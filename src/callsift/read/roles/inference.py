@@ -5,11 +5,17 @@ corpus teaches itself: each conversation is judged by the words that the two sid
 others, until the roles settle. That corrects the first guess, in any language.
 """
 
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from callsift.core.shelf import Shelved
+from callsift.core.threads import in_order, in_parallel
 from callsift.read.roles.words import is_anonymous
+from callsift.read.runs import THREADS, Store
 
 _AGENT_CUES = (
     r"\b(?:(?:can|may|could) i (?:help|assist|have|get|ask|take) (?:you|your)|how (?:can|may) i"
@@ -28,41 +34,92 @@ _ROUNDS = 12
 _TRUST = 0.5  # words are far from independent witnesses
 _SURE_ALONE = 2.0
 _BUCKETS = 2**20
+_LABEL = pl.coalesce("name", "speaker")
 
 Floats = NDArray[np.float64]
+Counts = NDArray[np.int64]  # of each word among agents, and among customers
 
 
-def inferred(parties: pl.DataFrame, turns: pl.DataFrame) -> pl.Series:
-    """A role for each party, or null where nothing tells. `turns` has a column `party`."""
-    said = turns.group_by("party").agg(pl.col("text").str.join(" ")).sort("party")["text"]
-    label, role = pl.coalesce("name", "speaker"), pl.col("role")
-    has_bot = (role == "bot").any().over("conversation")
-    people = parties.with_columns(said=said, label=label, bots=has_bot).filter(
-        role.ne_missing("bot"), role.is_not_null() | label.is_not_null()
-    )
-    text = pl.col("said")
-    gist = text.str.head(_OPENING) + " " + text.str.slice(_OPENING).str.tail(_CLOSING)
-    people = people.with_columns(gist=gist.str.to_lowercase().str.replace_all("\u2019", "'"))
-    prior, (rows, words) = _prior(people), _telling_words(people)
-    sides = _sides(people, prior)
-    for _ in range(_ROUNDS):
-        before, sides = sides, _sides(people, prior + _TRUST * _evidence(rows, words, sides))
-        if (before == sides).all():
+def inferred(
+    parts: Sequence[Shelved], turns: Callable[[int], pl.DataFrame], store: Store
+) -> list[pl.Series]:
+    """For each part, a role for each party, or null where nothing tells.
+
+    `turns` gives a part's `party` and `text`.
+    """
+    coded = pl.Categorical(pl.Categories.random())
+    labels = [_people(part()).select(_LABEL.cast(coded)) for part in parts]
+    seen = _times_seen(pl.concat(labels).to_series())
+    firsts = list(accumulate(map(len, labels), initial=0))
+
+    def heard(part: int) -> tuple[Shelved, Shelved]:
+        store.tell(f"Finding the roles: {part / len(parts):.0%}")
+        said = turns(part).group_by("party").agg(pl.col("text").str.join(" ")).sort("party")["text"]
+        people, text = _people(parts[part]().with_columns(said=said)), pl.col("said")
+        gist = text.str.head(_OPENING) + " " + text.str.slice(_OPENING).str.tail(_CLOSING)
+        people = people.with_columns(
+            gist=gist.str.to_lowercase().str.replace_all("\u2019", "'"),
+            seen=seen[firsts[part] : firsts[part + 1]],
+        )
+        facts = people.select("party", "conversation", "role", "bots", prior=_prior(people))
+        return store.put(facts), store.put(_telling_words(people))
+
+    def judged(part: int) -> tuple[Floats, Counts]:
+        people, (rows, words) = found[part][0](), (it.to_numpy() for it in found[part][1]())
+        odds = people["prior"].to_numpy()
+        if sides:
+            odds = odds + _TRUST * _evidence(rows, words, sides[part], counts)
+        own = _sides(people, odds)
+        return own, np.array(
+            [np.bincount(words[own[rows] == it], minlength=_BUCKETS) for it in (1, -1)]
+        )
+
+    found = in_parallel(heard, range(len(parts)), THREADS)
+    sides, counts = list[Floats](), np.zeros((2, _BUCKETS), np.int64)
+    for _ in range(_ROUNDS + 1):
+        new, totals = [], np.zeros_like(counts)
+        for own, used in in_order(judged, range(len(parts)), THREADS):
+            new.append(own)
+            totals += used
+        is_settled = bool(sides) and all(map(np.array_equal, sides, new))
+        sides, counts = new, totals
+        if is_settled:
             break
-    names = pl.Series(sides).replace_strict({1: "agent", -1: "customer"}, default=None)
-    return parties["role"].clone().scatter(people["party"], names.cast(pl.String))
+    names = (
+        pl.Series(own).replace_strict({1: "agent", -1: "customer"}, default=None) for own in sides
+    )
+    return [
+        part()["role"].clone().scatter(people()["party"], own.cast(pl.String))
+        for part, (people, _), own in zip(parts, found, names, strict=True)
+    ]
+
+
+def _people(parties: pl.DataFrame) -> pl.DataFrame:
+    role = pl.col("role")
+    return parties.with_columns(
+        label=_LABEL, bots=(role == "bot").any().over("conversation")
+    ).filter(role.ne_missing("bot"), role.is_not_null() | _LABEL.is_not_null())
+
+
+def _times_seen(labels: pl.Series) -> pl.Series:
+    """How many people have each one's label. Null for a label that names nobody."""
+    distinct, label = labels.drop_nulls().unique(), pl.col(labels.name)
+    unnamed = distinct.filter(pl.Series(map(is_anonymous, distinct), dtype=pl.Boolean))
+    return (
+        labels.to_frame()
+        .select(pl.when(~label.is_in(unnamed.implode())).then(pl.len().over(label)))
+        .to_series()
+    )
 
 
 def _prior(people: pl.DataFrame) -> Floats:
     """Roughly the log odds that each is an agent."""
-    gist, label = pl.col("gist"), pl.col("label")
+    gist = pl.col("gist")
     cues = (
         gist.str.count_matches(_AGENT_CUES).sqrt() - gist.str.count_matches(_CUSTOMER_CUES).sqrt()
     )
     size = (pl.col("said").str.len_chars() + 20).log()
-    unnamed = [name for name in people["label"].drop_nulls().unique() if is_anonymous(name)]
-    seen = pl.when(~label.is_in(unnamed)).then(pl.len().over("label").log())
-    odds = 2 * cues + _lead(size) + 1.5 * _lead(seen).fill_null(0)
+    odds = 2 * cues + _lead(size) + 1.5 * _lead(pl.col("seen").log()).fill_null(0)
     return people.select(odds.round(9)).to_series().to_numpy()
 
 
@@ -70,7 +127,7 @@ def _lead(value: pl.Expr) -> pl.Expr:
     return value - value.mean().over("conversation")
 
 
-def _telling_words(people: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _telling_words(people: pl.DataFrame) -> pl.DataFrame:
     """Pairs of a person and a word that nobody else in that conversation uses.
 
     Labels count as words, as a recorder may always put the agent on one channel.
@@ -91,18 +148,19 @@ def _telling_words(people: pl.DataFrame) -> tuple[NDArray[np.int64], NDArray[np.
     codes = codes[np.diff(codes, prepend=-1) != 0]
     pairs = codes >> 8
     codes = codes[(np.diff(pairs, prepend=-1) != 0) & (np.diff(pairs, append=-1) != 0)]
-    return (codes >> 8) // _BUCKETS + (codes & 255), (codes >> 8) % _BUCKETS
+    found = {"row": (codes >> 8) // _BUCKETS + (codes & 255), "word": (codes >> 8) % _BUCKETS}
+    return pl.DataFrame(found).cast(pl.UInt32)
 
 
-def _evidence(rows: NDArray[np.int64], words: NDArray[np.int64], sides: Floats) -> Floats:
+def _evidence(
+    rows: NDArray[np.int64], words: NDArray[np.int64], sides: Floats, counts: Counts
+) -> Floats:
     """Naive Bayes, with each person's own words taken out of the counts that judge them."""
     side = sides[rows]
     odds = np.zeros(len(rows))
-    totals = [max(int(np.count_nonzero(side == sign)), 1) for sign in (1, -1)]
-    for sign, total in zip((1, -1), totals, strict=True):
-        own = side == sign
-        counts = np.bincount(words[own], minlength=_BUCKETS)[words] - own
-        odds += sign * np.log1p(counts * (sum(totals) / 2 / total))
+    totals = np.maximum(counts.sum(axis=1), 1)
+    for sign, uses, total in zip((1, -1), counts, totals, strict=True):
+        odds += sign * np.log1p((uses[words] - (side == sign)) * (totals.sum() / 2 / total))
     return np.bincount(rows, odds, minlength=len(sides)).astype(np.float64)
 
 

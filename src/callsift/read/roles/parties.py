@@ -1,14 +1,18 @@
 """A role for each party, a speaker of one conversation, and their names for the metadata."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from itertools import accumulate
 
 import polars as pl
 
-from callsift.core.corpus import SPEAKER, TURN_SCHEMA, Corpus
+from callsift.core.corpus import SPEAKER
 from callsift.core.fields import Field, column_for, key
+from callsift.core.shelf import Shelved
 from callsift.options.reading import ReadOptions
+from callsift.read.layouts.assemble import Draft
 from callsift.read.ledger import Ledger
 from callsift.read.roles.words import name_in, role_of
+from callsift.read.runs import Store
 
 _PARTY = ["conversation", "speaker", "name"]
 _ROLE, _HOW = pl.col("role"), pl.col("how")
@@ -16,42 +20,79 @@ _LABEL = pl.coalesce("name", "speaker")
 _ADVICE = "If they are wrong, say who is who with --customer, --agent or --bot."
 
 
-def with_roles(corpus: Corpus, options: ReadOptions, ledger: Ledger) -> tuple[Corpus, pl.DataFrame]:
-    """Takes turns whose `speaker` and `name` are as the export has them.
+def roles_of(
+    drafts: Sequence[Draft],
+    metadata: pl.DataFrame,
+    options: ReadOptions,
+    ledger: Ledger,
+    store: Store,
+) -> tuple[list[pl.Series], pl.DataFrame, pl.DataFrame]:
+    """The role of each turn of each draft, and the metadata with the speakers' names.
 
-    Also gives how many `turns` have each `role`, and `how` that is known.
+    Last comes how many `turns` have each `role`, and `how` that is known.
     """
-    turns, is_told = corpus.turns, options.customers or options.agents or options.bots
-    if not (is_told or turns["name"].count()):
-        roles = turns.select(role=pl.col("speaker").cast(SPEAKER, strict=False))
-        if not roles["role"].has_nulls():
-            return _finished(corpus, roles.with_columns(how=pl.lit("the export")))
-    turns = turns.with_columns(is_new=pl.struct(_PARTY).is_first_distinct())
-    parties = turns.filter("is_new").select(_PARTY).with_row_index("party")
-    turns = turns.join(parties, on=_PARTY, nulls_equal=True, maintain_order="left")
-    parties = _by_label(parties, options, ledger)
-    if _are_open(parties):
-        parties = _settled(parties, _by_metadata(parties, corpus.metadata), "the export's names")
-    if _are_open(parties):
+    is_told = options.customers or options.agents or options.bots
+    if not (is_told or any(draft.turns.counts["name"] for draft in drafts)):
+        roles = [draft.turns.column("speaker").cast(SPEAKER, strict=False) for draft in drafts]
+        if not any(it.has_nulls() for it in roles):
+            given = (it.to_frame("role").with_columns(how=pl.lit("the export")) for it in roles)
+            return roles, metadata, _total(list(map(_counted, given)))
+    firsts = accumulate((len(draft.lengths) for draft in drafts), initial=0)
+    fields = [metadata.slice(at, len(it.lengths)) for it, at in zip(drafts, firsts, strict=False)]
+    parts, owners = zip(*(_parties(draft, store) for draft in drafts), strict=True)
+    told = _told(parts, options, ledger)
+    known, is_open = [], False
+    for part, own in zip(parts, fields, strict=True):
+        parties = _by_label(part(), told)
+        if _are_open(parties):
+            parties = _settled(parties, _by_metadata(parties, own), "the export's names")
+        is_open |= _are_open(parties)
+        known.append(store.put(parties))
+    guesses: list[pl.Series] = []
+    if is_open:
         from callsift.read.roles.inference import inferred
 
-        parties = _settled(parties, inferred(parties, turns), "inference")
-    roles = parties[turns["party"]].select(_ROLE.cast(SPEAKER), _HOW)
-    corpus, counts = _finished(corpus, roles)
-    if guessed := counts.filter(_HOW == "inference")["turns"].sum():
+        guesses = inferred(
+            known, lambda at: owners[at]().with_columns(drafts[at].turns.column("text")), store
+        )
+    roles, counts, names, is_open = [], [], [], False
+    for at, part in enumerate(known):
+        parties = _settled(part(), guesses[at], "inference") if guesses else part()
+        of_turns = parties.select(_ROLE.cast(SPEAKER), _HOW)[owners[at]()["party"]]
+        roles.append(of_turns["role"])
+        counts.append(_counted(of_turns))
+        names.append(_names(parties, fields[at], len(drafts[at].lengths)))
+        is_open |= _are_open(parties)
+    total = _total(counts)
+    if guessed := total.filter(_HOW == "inference")["turns"].sum():
         ledger.remark(f"turns whose role is inferred from the text: {guessed:,}. {_ADVICE}")
-    if unknown := roles["role"].null_count():
+    if unknown := sum(it.null_count() for it in roles):
         advice = "Say who is who with --customer or --agent"
-        if not _are_open(parties):
+        if not is_open:
             advice = "If a column gives the speakers, name it with --speaker-column"
         ledger.remark(f"turns whose speaker has no known role: {unknown:,}. {advice}.")
-    return replace(corpus, metadata=_with_names(corpus, parties)), counts
+    columns = metadata.to_dict()
+    for cells in (it for it in pl.concat(names, rechunk=True) if it.count()):
+        columns[cells.name] = (
+            cells.fill_null(columns[cells.name]) if cells.name in columns else cells
+        )
+    return roles, pl.DataFrame(columns), total
 
 
-def _finished(corpus: Corpus, roles: pl.DataFrame) -> tuple[Corpus, pl.DataFrame]:
-    turns = corpus.turns.with_columns(speaker=roles["role"]).select(TURN_SCHEMA.names())
-    counts = roles.group_by("role", "how").len("turns").sort("role", "how", nulls_last=True)
-    return replace(corpus, turns=turns), counts
+def _parties(draft: Draft, store: Store) -> tuple[Shelved, Shelved]:
+    """The parties, and the `party` of each turn."""
+    turns = draft.turns.frame(_PARTY)
+    parties = turns.unique(maintain_order=True).with_row_index("party")
+    owners = turns.join(parties, on=_PARTY, nulls_equal=True, maintain_order="left")
+    return store.put(parties), store.put(owners.select("party"))
+
+
+def _counted(roles: pl.DataFrame) -> pl.DataFrame:
+    return roles.group_by("role", "how").len("turns")
+
+
+def _total(counts: list[pl.DataFrame]) -> pl.DataFrame:
+    return pl.concat(counts).group_by("role", "how").sum().sort("role", "how", nulls_last=True)
 
 
 def _are_open(parties: pl.DataFrame) -> bool:
@@ -64,14 +105,22 @@ def _settled(parties: pl.DataFrame, roles: pl.Expr | pl.Series, how: str) -> pl.
     )
 
 
-def _by_label(parties: pl.DataFrame, options: ReadOptions, ledger: Ledger) -> pl.DataFrame:
-    labels = pl.concat([parties["speaker"], parties["name"]]).drop_nulls().unique().to_list()
+def _labels(parties: pl.DataFrame) -> list[str]:
+    return pl.concat([parties["speaker"], parties["name"]]).drop_nulls().unique().to_list()
+
+
+def _told(parts: Sequence[Shelved], options: ReadOptions, ledger: Ledger) -> dict[str, str]:
+    """The role of each label that a flag names."""
     sides = {"customer": options.customers, "agent": options.agents, "bot": options.bots}
     named = {key(str(name)): role for role, names in sides.items() for name in names}
-    told = {label: named[key(label)] for label in labels if named and key(label) in named}
+    labels = (label for part in parts if named for label in _labels(part()))
+    told = {label: named[key(label)] for label in labels if key(label) in named}
     if named.keys() - set(map(key, told)):
         ledger.remark("some speakers named with --customer, --agent or --bot never speak.")
+    return told
 
+
+def _by_label(parties: pl.DataFrame, told: dict[str, str]) -> pl.DataFrame:
     def looked_up(roles: dict[str, str | None] | dict[str, str], *columns: str) -> pl.Expr:
         return pl.coalesce(
             pl.col(name).replace_strict(roles, default=None, return_dtype=pl.String)
@@ -80,7 +129,7 @@ def _by_label(parties: pl.DataFrame, options: ReadOptions, ledger: Ledger) -> pl
 
     parties = parties.with_columns(role=pl.lit(None, pl.String), how=pl.lit(None, pl.String))
     parties = _settled(parties, looked_up(told, "name", "speaker"), "a flag")
-    words = {label: role_of(label) for label in labels}
+    words = {label: role_of(label) for label in _labels(parties)}
     parties = _settled(parties, looked_up(words, "speaker", "name"), "the export")
     # Naming one side is enough: other speakers are on the other.
     if len(rest := {"customer", "agent"} - set(told.values())) == 1:
@@ -119,27 +168,25 @@ def _likeness(label: pl.Expr, names: pl.Expr) -> pl.Expr:
     )
 
 
-def _with_names(corpus: Corpus, parties: pl.DataFrame) -> pl.DataFrame:
-    """Masking finds a name in the text far more surely when the metadata has it."""
+def _names(parties: pl.DataFrame, metadata: pl.DataFrame, count: int) -> pl.DataFrame:
+    """Those that the metadata lacks. Masking finds a name far more surely when it has it."""
     labels = parties.select(_LABEL.drop_nulls().unique()).to_series()
     names = {label: name for label in labels if (name := name_in(label))}
     people = parties.with_columns(
         name=_LABEL.replace_strict(names, default=None, return_dtype=pl.String)
     ).filter(pl.col("name").is_not_null(), _ROLE.ne_missing("bot"))
-    columns = corpus.metadata.to_dict()
+    columns = {}
     sides: dict[Field, pl.Expr] = {
         "customer_name": _ROLE.ne_missing("agent"),
         "agent": _ROLE == "agent",
     }
     for field, is_side in sides.items():
         own, name = people.filter(is_side), str(field)
-        if given := column_for(field, columns):
-            likeness = _likeness(pl.col("name"), pl.lit(columns[given][own["conversation"]]))
+        if given := column_for(field, metadata.columns):
+            likeness = _likeness(pl.col("name"), pl.lit(metadata[given][own["conversation"]]))
             own, name = own.filter(likeness.is_null()), f"other_{field}"
-        if own.height:
-            lists = own.group_by("conversation").agg(
-                pl.col("name").unique(maintain_order=True).str.join("; ")
-            )
-            cells = pl.Series(dtype=pl.String).clear(len(corpus)).scatter(*lists)
-            columns[name] = cells.fill_null(columns[name]) if name in columns else cells
+        lists = own.group_by("conversation").agg(
+            pl.col("name").unique(maintain_order=True).str.join("; ")
+        )
+        columns[name] = pl.Series(dtype=pl.String).clear(count).scatter(*lists)
     return pl.DataFrame(columns)
