@@ -34,7 +34,7 @@ def analyze(inputs: Any, *, progress: Progress = quiet, **options: Any) -> Analy
     refuse_spark(inputs, "analyze")
     settings, how_to_read = settings_of(options, progress), ReadOptions.among(options)
     progress("Reading")
-    return fit(read(inputs, how_to_read), settings, progress)
+    return fit(read(inputs, how_to_read, progress), settings, progress)
 
 
 def demo(*, progress: Progress = quiet, **options: Any) -> Analysis:

@@ -98,7 +98,7 @@ def _watched(
     grids: Iterator[pl.DataFrame], separator: str, swallowed: list[int]
 ) -> Iterator[pl.DataFrame]:
     """Passes them on, and adds to `swallowed` the rows that seem to hold others."""
-    first, at = [], 0
+    first, at = list[pl.DataFrame](), 0
     while sum(map(len, first)) <= KNOWN_ROWS and (grid := next(grids, None)) is not None:
         first.append(grid)
     known = pl.concat(first).slice(1, KNOWN_ROWS)

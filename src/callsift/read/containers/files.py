@@ -49,7 +49,7 @@ def opened(path: Path) -> Iterator[Stream]:
             yield content
 
 
-def chunks(stream: IO[Any]) -> Iterator[Any]:
+def chunks(stream: IO[Any] | io.BufferedIOBase) -> Iterator[Any]:
     """From where the stream stands."""
     while chunk := stream.read(_CHUNK_BYTES):
         yield chunk

@@ -166,7 +166,7 @@ def _combined(records: list[Records], ledger: Ledger) -> Iterator[list[Conversat
             yield [one for _, one in batch]
         return
     # All with one id must be in one batch.
-    groups, owners, sizes = dict[object, int](), [], []
+    groups, owners, sizes = dict[object, int](), list[int](), list[int]()
     for found in chain.from_iterable(batches()):
         name = combine(copies([found]))[0].fields["id"]
         owners.append(groups.setdefault(str(name) if name else len(owners), len(groups)))

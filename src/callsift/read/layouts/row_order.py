@@ -68,7 +68,7 @@ def group_rows(stack: Stack, coded: pl.Series, shares_ids: bool) -> Owners:
     order = ids.to_frame("id").select(pl.arg_sort_by(text.str.len_bytes(), text)).to_series()
     ranks = np.zeros(len(ids) + 1, np.uint32)
     ranks[ids.to_physical()[order]] = np.arange(len(ids))
-    owners = ranks[coded.to_physical().fill_null(0).to_numpy()]
+    owners: Owners = ranks[coded.to_physical().fill_null(0).to_numpy()]
     owners[coded.is_null().arg_true()] = len(ids) + np.arange(coded.null_count())
     # Files may well use the same ids for different conversations.
     if not shares_ids and len(files := stack.files()) > 2:
@@ -88,7 +88,7 @@ def changes(values: pl.Series, owners: pl.Series, share: float = 0.5) -> float:
     rows = pl.DataFrame({"owner": owners, "value": values}).drop_nulls()
     counts = rows.group_by("owner").agg(pl.col("value").n_unique(), pl.len())
     distinct = counts.filter(pl.col("len") > 1)["value"]
-    return (distinct > 1).sum() - share * len(distinct)
+    return int((distinct > 1).sum()) - share * len(distinct)
 
 
 def varies(table: Table, values: pl.Series, share: float = 0.5) -> bool:
