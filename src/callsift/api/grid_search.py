@@ -51,7 +51,7 @@ def grid_search(
     if not grid:
         raise CallsiftError("The grid is empty. Give at least one --min-pts and one --eps.")
     progress("Reading")
-    reading, known = read(inputs, ReadOptions.among(options)), read_truth(truth)
+    reading, known = read(inputs, ReadOptions.among(options), progress), read_truth(truth)
     corpus = reading.corpus
     if not corpus.turn_count:
         raise CallsiftError(f"{reading.source} has no turns with text. Check --text-column.")

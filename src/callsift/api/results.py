@@ -103,7 +103,7 @@ def assign(
     refuse_spark(inputs, "assign")
     model, earlier = model_and_earlier(result, encoder, progress, options, device)
     progress("Reading")
-    reading = read(inputs, ReadOptions.among(options))
+    reading = read(inputs, ReadOptions.among(options), progress)
     check_rates(reading.corpus, model.costing, CostOptions.among(options))
     return assigning.assign(model, earlier, reading, progress)
 
