@@ -3,10 +3,13 @@
 docs/method.md describes the steps.
 """
 
-from callsift.reasons.context.fitting import fit
 from callsift.reasons.context.model import ContextModel
+from callsift.reasons.context.rare import POOL_SAMPLES, fit_any_size
 from callsift.reasons.protocol import Method
 
 METHOD = Method(
-    fit, lambda settings, arrays, _: ContextModel.from_parts(settings, arrays), 4_000, 8
+    fit_any_size,
+    lambda settings, arrays, _: ContextModel.from_parts(settings, arrays),
+    4_000,
+    POOL_SAMPLES,
 )
