@@ -11,7 +11,7 @@ from scipy import linalg
 from callsift.core.arrays import Floats, Ints, Sparse, lengths, summing, with_values
 from callsift.core.threads import in_parallel
 
-_RIDGE = 0.3
+_RIDGE, _LEAST_SPREAD = 0.3, 0.3
 _SHARPNESS = 0.6
 _NUISANCE_PENALTY = 30
 _ROUNDS = 4
@@ -49,7 +49,9 @@ class SpaceLearner:
         self._mean = (subjects.sum(axis=0) / turns).astype(np.float32)
         variance = _gram((subjects, np.full(turns, 1 / turns, np.float32)))
         variance -= np.outer(self._mean, self._mean)
-        variance.flat[:: width + 1] += _RIDGE * variance.trace() / max(width, 1) + 1e-6
+        # Where all turns are alike, the ridge must still outweigh the rounding.
+        spread = max(variance.trace(), _LEAST_SPREAD)
+        variance.flat[:: width + 1] += _RIDGE * spread / max(width, 1) + 1e-6
         classes = summing(nuisance, int(nuisance.max()) + 1)
         sizes: Floats = classes.sum(axis=1)[:, None]
         shifts = (classes @ subjects).toarray() - sizes * self._mean

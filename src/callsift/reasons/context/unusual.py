@@ -12,18 +12,19 @@ from callsift.reasons.context.pool import FEW, Survey
 from callsift.reasons.context.vocabulary import Vocabulary
 from callsift.text.tokens import Tokens
 
-_SUSPECTS, _SMALL_REASON = 0.125, 0.01  # of the pool
+_SUSPECTS, _SMALL_REASON, _MANY = 0.125, 0.01, 0.0012  # of the pool
 _FEWEST_TERMS = 3
-_COPY = 0.35
+_COPY, _AKIN = 0.35, 0.25
+_STRIP = 256
 _NEIGHBOURS, _GROUP, _SMALLEST_GROUP = 6, 20, 6
 
 
 def unusual_groups(survey: Survey, pool: Corpus) -> list[Ints]:
-    """Rows of the pool, the most promising group first. No group holds two copies of one text."""
+    """Rows of the pool, the most promising group first."""
     count = len(pool)
     fits = _fits(survey, count)
     rows = np.argsort(fits, kind="stable")[: int(_SUSPECTS * count) + 1]
-    rows = rows[_originals(pool.take(rows), survey.model.vocabulary)]
+    rows = rows[_originals(pool.take(rows), survey.model.vocabulary, _MANY * count)]
     words = _weighted(summing(survey.owners, count) @ survey.matters, FEW * count)[rows]
     similarity = (words @ words.T).toarray()
     graph = neighbour_graph(similarity, _NEIGHBOURS)
@@ -52,16 +53,20 @@ def _fits(survey: Survey, count: int) -> Floats:
     return np.where(total >= _FEWEST_TERMS, fits, 1)
 
 
-def _originals(suspects: Corpus, vocabulary: Vocabulary) -> Flags:
-    """Near copies of one odd conversation would pass for a reason. Agents may follow a script."""
+def _originals(suspects: Corpus, vocabulary: Vocabulary, many: float) -> Flags:
+    """Near copies of one odd conversation would pass for a reason, and `many` of them are one.
+
+    The customer's words decide, since agents may follow a script.
+    """
     own = (pl.col("speaker") == "customer").fill_null(True)
     counted = suspects.turns.select(own | ~own.any().over("conversation")).to_series().to_numpy()
     phrases = vocabulary.look_up(Tokens.of(suspects.turns["text"])).phrases()
     said = _weighted(summing(np.where(counted, suspects.owners, -1), len(suspects)) @ phrases, 2)
     columns, kept = said.T.tocsr(), np.ones(len(suspects), np.bool_)
-    for row in range(len(kept)):
-        if kept[row]:
-            kept[row + 1 :] &= (said[row : row + 1] @ columns).toarray()[0, row + 1 :] < _COPY
+    for start in range(0, len(kept), _STRIP):
+        for row, cosines in enumerate((said[start : start + _STRIP] @ columns).toarray(), start):
+            is_copy = (cosines[:row][kept[:row]] >= _COPY).any()
+            kept[row] = not is_copy or (cosines >= _AKIN).sum() >= many
     return kept
 
 
