@@ -60,7 +60,7 @@ def test_a_model_comes_back_as_saved(tmp_path, folder):
         ("model.json", lambda old: old[:-9], "cut off"),
         ("model.json", lambda old: b"[]", "altered"),
         ("model.json", lambda old: old.replace(b"0.1", b"0.2"), "altered"),
-        ("model.json", lambda old: old.replace(b'"format": 2', b'"format": 3'), "Upgrade"),
+        ("model.json", lambda old: old.replace(b'"format": ', b'"format": 9'), "Upgrade"),
         ("arrays.safetensors", lambda old: old[:-4], "cut off"),
         ("arrays.safetensors", lambda old: old[:-1] + b"x", "altered"),
     ],
