@@ -74,11 +74,10 @@ def edit(
     if undo == (edits is not None):
         raise CallsiftError("Name an edits file, or use --undo, and not both.")
     model = load_model(result, encoder=encoder, device=device, progress=progress)
-    state = state_of(result)
     edited = (
-        editing.undo(model, state, progress)
+        editing.undo(model, state_of(result), progress)
         if undo
-        else editing.edit(model, state, edits, progress)
+        else editing.edit(model, state_of(result), edits, progress)
     )
     if not isinstance(result, Analysis):
         progress("Writing the result")

@@ -32,6 +32,7 @@ def edit(model: Model, state: State, source: object, progress: Progress) -> Anal
         else "Applying the edits"
     )
     revision = model.revision(cases_of(model, state))
+    state = replace(state, outcome=None)  # frees it
     apply_edits(revision, edits[done:])
     return Analysis(replace(model, steps=revision.steps), state, progress, cases=revision.cases)
 

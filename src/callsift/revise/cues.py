@@ -35,20 +35,17 @@ def cues_for(members: Corpus, usual: Corpus) -> list[str]:
     if known.is_empty():
         return []
     own, others = _uses(members, known), _uses(usual, known)
-    lacking, strays, cues = (
-        np.full(len(members), _COVERS),
-        np.zeros(len(usual), np.bool_),
-        list[str](),
-    )
-    gains, costs = own.sum(axis=1), others.sum(axis=1)
-    while len(cues) < _MOST_CUES and gains.max() > 0:
-        best = int((gains / (costs + 0.01 * len(usual))).argmax())
-        new = others[best] & ~strays
-        if _LIFT * new.mean() <= gains[best] / len(members):
-            cues.append(known[best])
-            strays |= new
-            lacking -= own[best]
-            costs -= others[:, new].sum(axis=1)
+    lacking, strays = np.full(len(members), _COVERS), np.zeros(len(usual), np.bool_)
+    gains, costs, cues = own.sum(axis=1), others.sum(axis=1), list[str]()
+    while len(cues) < _MOST_CUES:
+        worthy = gains / len(members) >= np.maximum(_LIFT * costs / len(usual), 1e-9)
+        if not worthy.any():
+            break
+        best = int((worthy * gains / (costs + 0.01 * len(usual))).argmax())
+        cues.append(known[best])
+        costs -= others[:, others[best] & ~strays].sum(axis=1)
+        strays |= others[best]
+        lacking -= own[best]
         own[best] = False
         gains = own[:, lacking > 0].sum(axis=1)
     return sorted(cues) if (lacking < _COVERS).mean() >= _COVERED else []
