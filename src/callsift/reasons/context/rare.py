@@ -31,8 +31,6 @@ def fit_any_size(job: Fitting) -> ContextModel:
     model = fit(job)
     if job.whole is None or len(job.whole) < _LARGE or not len(model.themes):
         return model
-    if job.languages is not None and job.languages.n_unique() > 1:
-        return model
     job.progress("Looking for rare reasons")
     rows = job.whole.sample_rows(POOL_SAMPLES * job.sample.turn_count, job.seed)
     pool = job.whole.take(rows[:_POOL])
@@ -46,6 +44,9 @@ def fit_any_size(job: Fitting) -> ContextModel:
         if not len(refitted.themes):
             return model
         second = Survey.of(refitted, pool, names)
+        if again.languages is not None and again.languages.n_unique() > 1:
+            # The fit's counts are even across languages. The pool's would take long to make so.
+            second = replace(second, counts=refitted.wording.counts)
         return second.recounted(*settled(first, second, job.reasons))
 
 
