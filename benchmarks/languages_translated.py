@@ -45,7 +45,5 @@ def _translations(texts: list[str], language: str) -> list[str]:
             beam_size=1,
             max_decoding_length=2 * len(sources[rows[-1]]),
         )
-        found |= {
-            row: pieces.join(it.hypotheses[0]) for row, it in zip(rows, results, strict=True)
-        }
+        found |= {row: pieces.join(it.hypotheses[0]) for row, it in zip(rows, results, strict=True)}
     return [found[row] for row in range(len(texts))]

@@ -1,6 +1,7 @@
 """`callsift classify`."""
 
 import sys
+import warnings
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
@@ -20,10 +21,12 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def run(result: str, inputs: list[Path], **options: Any) -> None:
-    from callsift.cli.terminal import working
+    from callsift.cli.terminal import note, working
     from callsift.store.spreadsheet_csv import csv_bytes
 
-    with working() as progress:
+    with working() as progress, warnings.catch_warnings(record=True) as caught:
         table = callsift.classify(result, inputs, progress=progress, **options)
+    for warning in caught:
+        note(str(warning.message))
     sys.stdout.buffer.write(csv_bytes(table))
     sys.stdout.buffer.flush()

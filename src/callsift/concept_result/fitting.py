@@ -17,10 +17,12 @@ from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.describe.concepts import describe_concepts
 from callsift.encode import LateEncoder, encoder_name
+from callsift.encode.default import choose_encoder
 from callsift.options.analysis import RunOptions
 from callsift.options.concepts import ENCODERS, ConceptOptions
 from callsift.options.nbest import NbestOptions
 from callsift.privacy import Masker, without_contacts
+from callsift.text.language import LANGUAGE_SAMPLE, languages_of, shares_of
 
 _FEW_SENTENCES = 100
 
@@ -45,7 +47,8 @@ def fit(
         masker = Masker.fit(Corpus.of_texts(texts.drop_nulls().unique().sort()))
     texts = masked(masker, texts)
     sentences = distinct(texts, run.seed)
-    choice = ENCODERS[finding.method] if finding.encoder is None else finding.encoder
+    languages = shares_of(languages_of(pl.Series(sentences.texts[:LANGUAGE_SAMPLE])))
+    choice, chosen = choose_encoder(finding.encoder, languages, ENCODERS[finding.method])
     encoder = LateEncoder(choice, progress, device=finding.device)
     wanted = finding.concepts and min(finding.concepts, len(sentences.texts))
     with threadpool_limits(1):
@@ -62,8 +65,9 @@ def fit(
         "method": finding.method,
         "encoder": _findable(choice),
         "encoder_name": encoder_name(choice),
+        "languages": list(languages),
         "seed": run.seed,
-        "notes": [*found.notes, *notes],
+        "notes": [*chosen, *found.notes, *notes],
         "last_id": len(concepts),
     }
     seen = Seen.of(sentences.texts, found.concepts, np.zeros(len(found.concepts), bool))

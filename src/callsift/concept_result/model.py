@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -18,9 +19,12 @@ from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
 from callsift.core.result import OTHER_ID
 from callsift.encode import LateEncoder
+from callsift.encode.default import is_multilingual
 from callsift.labelling import mask_texts
 from callsift.privacy import Masker
 from callsift.store import ModelParts
+from callsift.text.language import LANGUAGE_SAMPLE, languages_of, shares_of
+from callsift.text.language_names import LanguageWarning, unseen_notes
 
 NONE_NAME = "None of these"
 _OWN = "seen/"
@@ -69,6 +73,7 @@ class ConceptModel:
         kinds = texts.drop_nulls().unique().sort()
         places, confidence = np.zeros(0, np.int64), np.zeros(0)
         if len(kinds):
+            self._warn_of_languages(kinds)
             guessed, sureness = self.classifier.classify(
                 kinds.str.replace_all(r"\s+", " ").to_list()
             )
@@ -81,6 +86,13 @@ class ConceptModel:
         return self.labelled(texts, np.append(places, NONE)[rows]).with_columns(
             confidence=np.append(confidence, 0)[rows].astype(np.float64).round(4)
         )
+
+    def _warn_of_languages(self, texts: pl.Series) -> None:
+        """A multilingual encoder carries the concepts over to languages that they never saw."""
+        if not is_multilingual(self.facts["encoder_name"]):
+            some = texts.gather_every(len(texts) // LANGUAGE_SAMPLE + 1)
+            for note in unseen_notes(self.facts.get("languages"), shares_of(languages_of(some))):
+                warnings.warn(note, LanguageWarning, stacklevel=4)
 
     def labelled(self, texts: pl.Series, places: Ints) -> pl.DataFrame:
         listed = [*((each.id, each.name) for each in self.concepts), (OTHER_ID, NONE_NAME)]

@@ -13,6 +13,7 @@ Sparse: TypeAlias = "sparse.csr_array[np.float32, tuple[int, int]]"
 
 # Shorter vectors are rounding noise, which must not be blown up into a direction.
 _NOISE = 1e-4
+_FEW = 5
 
 
 def lengths(vectors: Floats) -> Floats:
@@ -27,6 +28,16 @@ def unit(vectors: Floats) -> Floats:
 
 def centred_unit(vectors: Floats) -> Floats:
     return unit(vectors - vectors.mean(axis=0))
+
+
+def centred_by(vectors: Floats, groups: Ints) -> Floats:
+    """Less the mean of their own group. A group of a few keeps most of what it shares."""
+    centred: Floats = vectors - vectors.mean(axis=0)
+    if groups.any():
+        sizes = np.bincount(groups)
+        means = summing(groups, len(sizes), 1 / (sizes + _FEW)[groups]) @ centred
+        centred -= means[groups]
+    return centred
 
 
 def unit_rows(matrix: Sparse) -> Sparse:

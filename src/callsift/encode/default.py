@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from callsift.core.defaults import ENCODER
+from callsift.encode.choice import encoder_name
 from callsift.options.concepts import ENCODERS
 from callsift.text.language_names import ENGLISH, in_words
 
@@ -17,13 +18,17 @@ def choose_encoder(
     named: Any, languages: Mapping[str, float], for_english: str = ENCODER
 ) -> tuple[Any, list[str]]:
     """The encoder, and notes for the user. `languages` holds their shares, largest first."""
-    choice = for_english if named is None else named
-    better = _MULTILINGUAL.get(choice) if isinstance(choice, str) else None
-    if better is None or set(languages) <= {ENGLISH}:
-        return choice, []
+    if set(languages) <= {ENGLISH}:
+        return for_english if named is None else named, []
     found = f"The text is in {in_words(languages)}"
-    if named is None:
+    if named is None and (better := _MULTILINGUAL.get(for_english)):
         return better, [f"{found}, so the encoder is a multilingual one: {better}."]
-    return named, [
-        f"{found}, but {named} knows only English. Leave out --encoder for one that fits."
-    ]
+    if named is None or is_multilingual(encoder_name(named)):
+        return for_english if named is None else named, [f"{found}."]
+    advice = "If it is not multilingual, leave out --encoder to get one that is."
+    return named, [f"{found}, and you named the encoder {encoder_name(named)}. {advice}"]
+
+
+def is_multilingual(name: str) -> bool:
+    """As far as its name says."""
+    return "multilingual" in name.lower()

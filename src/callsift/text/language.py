@@ -13,6 +13,7 @@ from callsift.core.corpus import Corpus
 from callsift.text.language_names import ENGLISH, NAMES
 from callsift.text.tokens import ANY_PLACEHOLDER, UNSPACED
 
+LANGUAGE_SAMPLE = 5_000  # sentences that are enough to tell the languages of all
 _READ = 600  # characters of a text
 _FEWEST_BYTES = 12  # that tell a language
 _FOREIGN = 0.03  # of the texts, below which they are strays in an English corpus

@@ -18,6 +18,10 @@ NAMES = dict(zip(_LISTED.split()[::2], _LISTED.split()[1::2], strict=True))
 _SPELLED_OUT = 4
 
 
+class LanguageWarning(UserWarning):
+    """For a result that has no place for notes."""
+
+
 def in_words(shares: Mapping[str, float]) -> str:
     """Such as "German" or "English (62%) and German (38%)". `shares` has the largest first."""
     if list(shares.values()) == [1]:

@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 import numpy as np
+import polars as pl
 
 from callsift.cluster.partition import partition
 from callsift.concept.embedding import thrift, wording
 from callsift.concept.embedding.classifier import ExampleClassifier, encode
+from callsift.concept.embedding.languages import language_directions, spelling, spoken_in
 from callsift.concept.embedding.space import Space, exact
 from callsift.concept.protocol import Found, Task
 from callsift.core.arrays import Floats, Ints, Sparse, places_in_runs, unit
@@ -14,7 +16,6 @@ from callsift.core.encoder import on_gpu
 
 _SAMPLE = 20_000
 _WIDTH = 192
-_SPELLING_WEIGHT = 0.4
 _ECHO_WEIGHT, _FOLDS = 0.6, 4
 _SURE = 0.8
 _CHUNK = 8192
@@ -27,8 +28,7 @@ def find(task: Task) -> Found:
     if not on_gpu(task.encoder):
         known = thrift.worth_encoding(sample, words[:_SAMPLE])
     task.progress(f"Encoding {len(known):,} of {len(texts):,} distinct sentences")
-    vectors = encode(task.encoder, [sample[at] for at in known])
-    space = Space.of(vectors, _WIDTH)
+    vectors, space, spoken = _encoded(task, known)
     points = np.zeros((len(sample), space.axes.shape[1]), np.float32)
     points[known] = space.place(vectors)
     task.progress("Finding the concepts")
@@ -38,7 +38,8 @@ def find(task: Task) -> Found:
         table = thrift.word_vectors(words[known], points[known])
         others = np.setdiff1d(np.arange(len(sample)), known)
         points[others] = exact(words[others] @ table)
-    joined = _with_spelling(points, sample)
+    joined = np.hstack([unit(points), spelling(sample, spoken)])
+    joined = unit(Space.of(joined[:5000], _WIDTH).place(joined))
     if len(known) == len(texts):
         joined = unit(joined + _ECHO_WEIGHT * _echo(words, joined))
     concepts = partition(joined, task.concepts, task.seed)
@@ -59,15 +60,15 @@ def train(task: Task, concepts: Ints) -> ExampleClassifier:
     places = places_in_runs(concepts[order])
     rows = np.sort(order[np.argsort(places, kind="stable")[:_SAMPLE]])
     task.progress(f"Encoding {len(rows):,} distinct sentences")
-    vectors = encode(task.encoder, [task.sentences.texts[at] for at in rows])
-    space = Space.of(vectors, _WIDTH)
+    vectors, space, _ = _encoded(task, rows)
     return ExampleClassifier.of(task.encoder, space, space.place(vectors), concepts[rows])
 
 
-def _with_spelling(points: Floats, texts: Sequence[str]) -> Floats:
-    letters = wording.spelling(texts)
-    joined = np.hstack([unit(points), _SPELLING_WEIGHT * unit(letters - letters.mean(axis=0))])
-    return unit(Space.of(joined[:5000], _WIDTH).place(joined))
+def _encoded(task: Task, rows: Ints) -> tuple[Floats, Space, pl.Series]:
+    """Their vectors, their space, and their languages."""
+    texts = [task.sentences.texts[at] for at in rows]
+    vectors, spoken = encode(task.encoder, texts), spoken_in(texts)
+    return vectors, Space.of(vectors, _WIDTH, language_directions(vectors, spoken)), spoken
 
 
 def _echo(words: Sparse, points: Floats) -> Floats:

@@ -20,10 +20,16 @@ class Space:
     axes: Floats  # a column each, widest spread first
 
     @classmethod
-    def of(cls, vectors: Floats, width: int) -> Space:
+    def of(cls, vectors: Floats, width: int, ignored: Floats | None = None) -> Space:
+        """`ignored` has a unit row for each direction that is left out."""
         centre = vectors.sum(axis=0) / (len(vectors) + _DOUBT)
         centred = unit(vectors - centre)
+        if ignored is not None and len(ignored):
+            centred -= centred @ ignored.T @ ignored
         axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :width]
+        if ignored is not None:
+            # Few vectors leave axes to spare, which could point anywhere.
+            axes = axes - ignored.T @ (ignored @ axes)
         return cls(centre, exact(axes))
 
     def place(self, vectors: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from scipy import sparse
 
-from callsift.core.arrays import Floats, Sparse, presence, unit, unit_rows, with_values
+from callsift.core.arrays import Floats, Ints, Sparse, presence, unit, unit_rows, with_values
 from callsift.text.tokens import Tokens
 
 _SPELLING_WIDTH = 512
@@ -44,11 +44,22 @@ def spelling(texts: Sequence[str]) -> Floats:
         (np.ones(len(tokens.ids), np.float32), tokens.ids, tokens.offsets), (len(texts), shape[0])
     )
     counts = said @ sparse.csr_array((np.ones(len(words), np.float32), (words, columns)), shape)
+    return _hashed(_weighted(counts), codes)
+
+
+def japanese_stems(texts: Sequence[str]) -> Floats:
+    """In place of `spelling`: the kanji and katakana, alone and in pairs. Hiragana is grammar."""
+    stems = pl.Series(texts, dtype=pl.String).str.replace_all(r"\p{Hiragana}+", " ")
+    rows = terms_and_pairs(stems.to_list())
+    return _hashed(rows, np.random.default_rng(0).permutation(rows.shape[1]))
+
+
+def _hashed(rows: Sparse, codes: Ints) -> Floats:
     # Random signs make runs that share a column cancel out on average.
     signs = np.where(codes & _SPELLING_WIDTH, 1, -1).astype(np.float32)
     cells = np.arange(len(codes)), codes % _SPELLING_WIDTH
     hashing = sparse.csr_array((signs, cells), (len(codes), _SPELLING_WIDTH))
-    return unit((_weighted(counts) @ hashing).toarray())
+    return unit((rows @ hashing).toarray())
 
 
 def _weighted(counts: Sparse) -> Sparse:

@@ -11,7 +11,7 @@ from callsift.core.corpus import Corpus
 from callsift.reasons.context.discovery import STRAY, discover
 from callsift.reasons.context.glossary import fit_vocabulary
 from callsift.reasons.context.languages import Languages, even_weights
-from callsift.reasons.context.misfits import least_fit
+from callsift.reasons.context.misfits import least_fit, least_known
 from callsift.reasons.context.model import ContextModel
 from callsift.reasons.context.order import priors
 from callsift.reasons.context.segments import find_segments
@@ -78,7 +78,9 @@ def _fit(job: Fitting, random: np.random.Generator, clustered: int) -> ContextMo
     wording = Wording.count(phrases, turn_states, other + 1, weights)
     telling, sizes = space.telling(space.vectors(subjects[:end])), np.diff(tokens.offsets)[:end]
     least = least_fit(phrases, turn_states, other, sample.owners[:end], telling, sizes)
-    return ContextModel(vocabulary, space, wording, opening, entering[:other], themes, least)
+    return ContextModel(
+        vocabulary, space, wording, opening, entering[:other], themes, least, least_known(terms)
+    )
 
 
 def _has_request(turns: pl.DataFrame, segments: Ints, has_content: Flags) -> Flags:

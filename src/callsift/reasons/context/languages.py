@@ -8,12 +8,11 @@ from itertools import combinations
 import numpy as np
 import polars as pl
 
-from callsift.core.arrays import Floats, Ints, summing
+from callsift.core.arrays import Floats, Ints
 from callsift.text.language import shares_of
 from callsift.text.language_names import ENGLISH
 from callsift.text.tokens import positions
 
-_FEW = 5
 _NEAR = 0.99
 _MOST_STRETCH = 2
 _DOUBT = 200  # terms and pairs
@@ -32,16 +31,6 @@ class Languages:
         # English is the language that encoders and the word lists know best.
         codes = sorted(shares, key=lambda code: -shares[code] * (1 + (code == ENGLISH)))
         return cls(codes, positions(spoken, pl.Series(codes)))
-
-
-def centred_by(vectors: Floats, languages: Ints) -> Floats:
-    """Less the mean of their own language. A few vectors are mostly their subject, and keep it."""
-    centred: Floats = vectors - vectors.mean(axis=0)
-    if languages.any():
-        sizes = np.bincount(languages)
-        means = summing(languages, len(sizes), 1 / (sizes + _FEW)[languages]) @ centred
-        centred -= means[languages]
-    return centred
 
 
 def level(similarity: Floats, languages: Ints) -> None:

@@ -2,8 +2,10 @@
 
 import numpy as np
 
-from callsift.core.arrays import Floats, Ints, Sparse, renumbered, summing
+from callsift.core.arrays import Flags, Floats, Ints, Sparse, renumbered, summing
+from callsift.core.corpus import Corpus
 from callsift.reasons.context.segments import Segments
+from callsift.reasons.context.vocabulary import Terms
 from callsift.reasons.context.wording import Wording
 
 NO_LIMIT = -1e9
@@ -11,6 +13,20 @@ _FOLDS = 5
 _FEWEST_TRIED = 100
 _LOST = 0.02  # of the unseen conversations that do have a known reason, at most
 _OF_USUAL = 0.25
+_OF_KNOWN, _FEWEST_TOKENS = 0.45, 12
+
+
+def least_known(terms: Terms) -> float:
+    """A share of known tokens that a new subject reaches, but a new language does not."""
+    return _OF_KNOWN * np.count_nonzero(terms.columns >= 0) / max(len(terms.columns), 1)
+
+
+def are_foreign(terms: Terms, corpus: Corpus, least: float) -> Flags:
+    """Conversations whose few known words are known by chance."""
+    sizes = np.diff(terms.tokens.offsets[corpus.offsets])
+    new = np.bincount(corpus.owners[terms.tokens.owners[terms.columns < 0]], minlength=len(corpus))
+    foreign: Flags = (sizes >= _FEWEST_TOKENS) & (sizes - new < least * sizes)
+    return foreign
 
 
 def fit_per_word(owners: Ints, gains: Floats, telling: Floats, sizes: Ints, count: int) -> Floats:

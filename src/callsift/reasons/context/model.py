@@ -14,7 +14,7 @@ from callsift.cluster.viterbi import best_paths
 from callsift.core.arrays import Floats, Ints, summing
 from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
-from callsift.reasons.context.misfits import NO_LIMIT, fit_per_word
+from callsift.reasons.context.misfits import NO_LIMIT, are_foreign, fit_per_word
 from callsift.reasons.context.segments import Segments
 from callsift.reasons.context.space import ContextSpace
 from callsift.reasons.context.vocabulary import Terms, Vocabulary
@@ -36,6 +36,7 @@ class ContextModel:
     entering: Floats
     themes: Ints
     least_fit: float  # a conversation that its reasons explain worse than this has none
+    least_known: float  # nor has one with a smaller share of known tokens
 
     def label(self, corpus: Corpus, terms: Terms | None = None) -> Labels:
         """`terms` are those of its turns, if they have been looked up already."""
@@ -57,6 +58,7 @@ class ContextModel:
         explained &= np.bincount(owners, terms.has_content(), count) > 0
         gains, sizes = evidence[np.arange(len(path)), path], np.diff(terms.tokens.offsets)
         explained &= fit_per_word(owners, gains, telling, sizes, count) >= self.least_fit
+        explained &= ~are_foreign(terms, corpus, self.least_known)
 
         # Greetings and thanks weigh little, so their time is spread over the reasons.
         weights = np.clip(telling, _LEAST_WEIGHT, 1).astype(np.float64)
@@ -77,6 +79,7 @@ class ContextModel:
             "glossary": dict(self.vocabulary.glossary),
             "trust": self.space.trust,
             "least_fit": self.least_fit,
+            "least_known": self.least_known,
             "counts_shape": list(counts.shape),
         }
         return settings, {
@@ -104,4 +107,5 @@ class ContextModel:
             arrays["entering"],
             arrays["themes"],
             settings.get("least_fit", NO_LIMIT),  # format 1 has none
+            settings.get("least_known", 0),
         )

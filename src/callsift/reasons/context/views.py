@@ -11,6 +11,7 @@ from callsift.core.arrays import (
     Floats,
     Ints,
     Sparse,
+    centred_by,
     places_in_runs,
     summing,
     unit,
@@ -18,7 +19,7 @@ from callsift.core.arrays import (
 )
 from callsift.core.encoder import Encoder, on_gpu
 from callsift.core.threads import in_parallel
-from callsift.reasons.context.languages import centred_by, level
+from callsift.reasons.context.languages import level
 from callsift.reasons.context.space import ContextSpace
 from callsift.reasons.context.thrift import sentence_vectors
 from callsift.reasons.context.vocabulary import Vocabulary
