@@ -4,7 +4,7 @@ import polars as pl
 
 from callsift.core.result import OTHER_ID
 from callsift.describe.key_utterances import REQUEST
-from callsift.text.lexicon import IDENTITY, is_content
+from callsift.text.lexicon import is_subject
 from callsift.text.sentences import sentences
 from callsift.text.tokens import Tokens
 
@@ -22,7 +22,7 @@ def requests(turns: pl.DataFrame) -> pl.DataFrame:
     """Of `customer_turns`: each reason's first real sentence, and later wishes and questions."""
     said = sentences(turns)
     tokens = Tokens.of(said["text"])
-    subjects = tokens.count(is_content(tokens.words) & ~tokens.words.is_in(IDENTITY))
+    subjects = tokens.count(is_subject(tokens.words))
     lengths = tokens.count(tokens.words.str.contains(r"^\w"))
     asks = said["text"].str.contains(REQUEST).to_numpy()
     said = said.with_columns(asks=asks).filter((subjects > 0) & (lengths >= _FEWEST_TOKENS))

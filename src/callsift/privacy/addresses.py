@@ -22,6 +22,7 @@ def mask_addresses(stream: Stream) -> None:
     hinted = ((said & (NUMERAL | MIXED | marks.FRACTION)) != 0) & ((near & _SIGNS) != 0)
     chosen = hinted | (((said & (cues.STREET | cues.WAY)) != 0) & ((near & cues.ADDRESS) != 0))
     chosen[stream.turn[stream.kinds == Kind.ADDRESS]] = True
+    chosen &= ~stream.foreign
     if not chosen.any():
         return
     it = Tokens(stream, spans(stream.turn_starts[chosen], stream.sizes[chosen]))

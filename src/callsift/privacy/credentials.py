@@ -29,6 +29,7 @@ def _mask_secrets(it: Tokens) -> None:
     """Any noun can be a password, so this goes by its place in the sentence."""
     quoted = it.is_one_of(_QUOTES, -1) & it.has(GLUED) & it.labelled(_SECRETS)
     noun = ~it.has(COMMON | marks.INFLECTED | cues.LINK) & ~it.is_one_of(" ".join(ABOUT_PASSWORDS))
+    noun &= ~(it.has(marks.FOREIGN) & it.has(LEARNED))
     noun |= quoted | (
         it.is_one_of(_FAVOURITES) & (~it.has(COMMON, -1) | it.has(cues.LINK | _SECRETS, -1))
     )

@@ -1,5 +1,9 @@
 """The words that ask for a detail, label it or stand beside it."""
 
+import tomllib
+from functools import cache
+from pathlib import Path
+
 from callsift.privacy.marks import trait
 from callsift.privacy.phrases import Phrases
 
@@ -153,4 +157,18 @@ WAY = _cue(
     "|shores|spur|station|stream|summit|trace|turnpike|union|vale|ville|vista|wharf|alleyway|fairway|courtyard|largo|praça"
 )
 
+# Only other languages have these.
+STATING = trait()  # "ich heiße"
+TITLE_AFTER = trait()  # "Mehmet Bey"
+
 PHRASES = Phrases(_PHRASES)
+
+
+@cache
+def other_cues() -> dict[str, str]:
+    return tomllib.loads((Path(__file__).parent / "words" / "cues.toml").read_text("utf-8"))
+
+
+@cache
+def other_phrases() -> Phrases:
+    return Phrases({globals()[name]: phrases for name, phrases in other_cues().items()})

@@ -1,5 +1,7 @@
 """Email addresses and handles: typed, spoken, spelled out or split over turns."""
 
+import numpy as np
+
 from callsift.privacy import cues
 from callsift.privacy.marks import (
     COMMON,
@@ -18,7 +20,7 @@ from callsift.privacy.marks import (
     WORDLIKE,
     Kind,
 )
-from callsift.privacy.stream import Stream
+from callsift.privacy.stream import Stream, Tokens, spans
 
 _PROVIDERS = "gmail yahoo hotmail outlook icloud aol protonmail"
 _ENDINGS = "com net org edu gov info biz co uk ca au de fr es it nl pl br mx tr in ng io eu ie nz"
@@ -36,9 +38,23 @@ def mask_emails(stream: Stream) -> None:
             stream.kinds[_start(stream, keys, row) : row] = Kind.EMAIL
     ats = stream.where(cues.AT)
     ats = ats[~ats.has(NUMERAL | cues.LINK, 1) | ats.near(cues.EMAIL)]
-    for row in ats.rows.tolist():
+    for row in _with_domain_signs(ats).rows.tolist():
         if stop := _domain_stop(stream, keys, row):
             stream.kinds[_start(stream, keys, row) : stop] = Kind.EMAIL
+
+
+def _with_domain_signs(ats: Tokens) -> Tokens:
+    """Spares `_domain_stop` the many with no dot, provider or spelling in the rest of the turn."""
+    stream, turns = ats.stream, ats.turn
+    sizes = np.minimum(stream.turn_starts[turns] + stream.sizes[turns] - ats.rows, _LONGEST)
+    it = Tokens(stream, spans(ats.rows + 1, sizes))
+    last = it.moved(len(stream.key) - 1 > it.rows)
+    sign = it.is_one_of(f"dot {_PROVIDERS}") | (it.has(TURN_END) & it.has(JOINER))
+    sign |= it.has(LETTER) & ~it.is_one_of("a i")
+    sign |= it.is_one_of(".") & (
+        last.has(GLUED | JOINER) | ~it.has(GLUED) | ~last.has(TITLE | STOP)
+    )
+    return ats[np.bincount(np.repeat(np.arange(len(ats)), sizes), sign, len(ats)) > 0]
 
 
 def _domain_stop(stream: Stream, keys: list[str], at: int) -> int | None:

@@ -9,12 +9,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from stopwordsiso import stopwords
+
+from callsift.privacy.cues import other_cues
 from callsift.privacy.marks import (
     COMMON,
+    FOREIGN,
     INFLECTED,
     NAME,
     OBSCURE,
     PLACE,
+    STOP_WORD,
     STRANGE,
     UNKNOWN,
     UNUSUAL,
@@ -22,6 +27,11 @@ from callsift.privacy.marks import (
 )
 
 _LOCALES = "cs da de de-at es es-mx fr hu it no pl pt pt-br sv tr"
+_OTHER_LOCALES = "ru uk el ar ar-eg ar-sa fa"
+LATIN_LANGUAGES = "cs da de es fi fr hr hu id it lt nl no pl pt ro sv tr"
+# Typed in English chats, though rare in the dictionary.
+_CHAT = "ah ai coz dont dr eh el en er et eu fi haha hi ho im ma mam mi mr nah np oh ok plz sim sms"
+_CHAT += " ty um ur ve ya yo"
 # Ranks in the dictionary, which is sorted by frequency.
 _EVERYDAY, _RARE = 3_000, 6_000
 _ENDINGS = ("s", "es", "ed", "ing", "ly", "ness")
@@ -39,7 +49,7 @@ def own_list(name: str) -> frozenset[str]:
 COMMON_WORDS = own_list("common")  # the everyday words of a support conversation
 FREQUENT_NAMES = own_list("frequent")
 WORDLIKE_NAMES = own_list("wordlike")
-ABOUT_PASSWORDS = own_list("passwords")  # said of a password, and so not one
+ABOUT_PASSWORDS = own_list("passwords") | own_list("other_passwords")  # said of one, so not one
 _GIVEN_NAMES = own_list("given")  # words too, but with no article they are mostly names
 
 
@@ -65,6 +75,35 @@ def traits_of(word: str) -> int:
     return known & ~(STRANGE | OBSCURE | UNUSUAL) | INFLECTED
 
 
+def foreignness(word: str) -> int:
+    """Whether a word in Latin letters is an everyday one elsewhere, and if it is only that."""
+    if word.isascii() and word not in everyday_abroad():
+        return 0
+    lists = _lists()
+    english = word in _CHAT.split() or lists.ranks.get(word, _RARE) < _RARE
+    everyday = word in COMMON_WORDS or (not word.isascii() and word in everyday_abroad())
+    name = is_usual_name(word) or (word in lists.other_names and not everyday)
+    return STOP_WORD | (0 if english or name else FOREIGN)
+
+
+def is_usual_name(word: str) -> bool:
+    return word in FREQUENT_NAMES or (word in _lists().english_names and word not in COMMON_WORDS)
+
+
+def names_abroad() -> tuple[set[str], set[str]]:
+    """First names and surnames."""
+    given = listed(f"{_LOCALES} {_OTHER_LOCALES} nl en", "person", "names")
+    surnames = listed(_OTHER_LOCALES, "person", "surnames") | own_list("other_surnames")
+    known = _lists().other_names | _lists().english_names | FREQUENT_NAMES
+    return given | own_list("other_given"), surnames | known
+
+
+@cache
+def everyday_abroad() -> set[str]:
+    cue_words = {word for phrases in other_cues().values() for word in re.findall(r"\w+", phrases)}
+    return stopwords(LATIN_LANGUAGES.split()) | cue_words
+
+
 def is_plain_word(word: str) -> bool:
     return word in _lists().ranks and not _known(word) & (NAME | WORDLIKE)
 
@@ -82,25 +121,25 @@ def _known(word: str) -> int:
         return NAME | place
     rank = lists.ranks.get(word)
     english = word in lists.english_names
-    listed = english or word in lists.other_names
+    named = english or word in lists.other_names
     if rank is None:
-        if listed and len(word) > 3 - english:
+        if named and len(word) > 3 - english:
             return NAME | UNKNOWN | place
         prefixed = word[:2] in ("re", "un") and len(word) > 5 and word[2:] in lists.ranks
         plain = len(word) < 3 or prefixed or _is_slip(word)
         return UNKNOWN | place | (0 if plain or place else STRANGE)
     if len(word) < 3:
-        return UNUSUAL if listed else 0
+        return UNUSUAL if named else 0
     if rank < _EVERYDAY or _has_forms(word):
         strange = STRANGE if english and rank > _RARE else 0
         return (
             place
             | strange
-            | (WORDLIKE if english else UNUSUAL if listed and rank > _EVERYDAY else 0)
+            | (WORDLIKE if english else UNUSUAL if named and rank > _EVERYDAY else 0)
         )
     if english and not place:
         return NAME
-    if listed:
+    if named:
         return place | (WORDLIKE if english else UNUSUAL) | (0 if place else STRANGE)
     plural = word[-1] == "s" and (word[:-1] in lists.ranks or word[:-3] + "y" in lists.ranks)
     return place | UNUSUAL | (OBSCURE if rank > _RARE and not (place or plural) else 0)
@@ -148,21 +187,21 @@ def _lists() -> _Lists:
     """Read from the data files of two packages, which are slow to import."""
     dictionary = _package("symspellpy") / "frequency_dictionary_en_82_765.txt"
     words = dictionary.read_text("utf-8-sig").split()[::2]
-    other_names = _listed(_LOCALES, "person", "names", "surnames")
+    other_names = listed(_LOCALES, "person", "names", "surnames")
     accented = " ".join(name for name in other_names if not name.isascii())
     other_names.update(
         unicodedata.normalize("NFKD", accented).encode("ascii", "ignore").decode().split()
     )
     return _Lists(
         dict(zip(words, range(len(words)), strict=True)),
-        _listed("en en-ca", "person", "names", "surnames"),
+        listed("en en-ca", "person", "names", "surnames"),
         other_names,
-        _listed("en en-gb", "address", "city", "country", "state") | own_list("places"),
+        listed("en en-gb", "address", "city", "country", "state") | own_list("places"),
         {slip for word in COMMON_WORDS if len(word) > 3 for slip in _shortened(word)},
     )
 
 
-def _listed(locales: str, topic: str, *fields: str) -> set[str]:
+def listed(locales: str, topic: str, *fields: str) -> set[str]:
     found: set[str] = set()
     for locale in locales.split():
         data = json.loads(

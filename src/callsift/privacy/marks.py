@@ -44,6 +44,7 @@ GLUED = trait()  # no space comes before it
 STOP = trait()  # ends a sentence or a turn
 JOINER = trait()  # can stand between the parts of a number or an address
 TURN_END = trait()
+CASELESS = trait()  # in a script without capitals
 
 # What is known of the word. See `lexicon.traits_of`.
 COMMON = trait()
@@ -56,3 +57,6 @@ STRANGE = trait()  # more likely a name than anything else
 INFLECTED = trait()  # ends as only words do: expired, missing
 PLACE = trait()
 LEARNED = trait()  # ordinary in this corpus
+GIVEN = trait()  # a listed first name, outside English
+STOP_WORD = trait()  # of some other language, and perhaps of English too
+FOREIGN = trait()  # not English: first for words that show it, then for all of their turn

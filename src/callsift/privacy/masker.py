@@ -12,17 +12,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from callsift.core.arrays import Ints
 from callsift.core.corpus import AnyCorpus, Corpus
-from callsift.privacy import cues, lexicon, marks, names, numbers, shapes
+from callsift.privacy import abroad, cues, lexicon, marks, names, numbers, other_names, shapes
 from callsift.privacy.addresses import mask_addresses
 from callsift.privacy.credentials import mask_credentials, mask_joined
 from callsift.privacy.emails import mask_emails
 from callsift.privacy.metadata import Metadata
+from callsift.privacy.other_addresses import mask_other_addresses
 from callsift.privacy.requests import UNKNOWN_SPEAKER, Turns
+from callsift.privacy.signs import UNSEEN
 from callsift.privacy.spreading import conversations_with, spread
 from callsift.privacy.stream import Stream
+from callsift.privacy.unspaced import mask_unspaced
 
-_ENDS = (shapes.REPLY, shapes.MORE, shapes.LAST)
+_ENDS = f"[{shapes.REPLY}{shapes.MORE}{shapes.LAST}]"
 _REDACTED = re.compile(r"\[(?:PII|REDACTED|SSN|PIN|[A-Z]+(?:_[A-Z]+)+)\]")
 _FIT_BYTES, _PART_BYTES = 800_000, 1_000_000
 
@@ -45,7 +49,7 @@ class Masker:
         for part in _parts(_thin(sample)):
             if part.turns.is_empty():
                 continue
-            stream = Stream(_turns(part, []), frozenset())
+            stream = Stream(_turns(part, []), cls()._ordinary)
             _mask_evident(stream)
             spread(stream, Metadata(part.metadata).known_words())
             words = stream.where(marks.WORD)
@@ -71,19 +75,20 @@ class Masker:
     def _masked(self, corpus: Corpus) -> tuple[pl.Series, pl.DataFrame]:
         metadata = Metadata(corpus.metadata)
         turns = _turns(corpus, metadata.prose)
-        texts = []
-        if turns.texts:
+        texts = turns.texts
+        if len(texts):
             stream = Stream(turns, self._ordinary)
             _mask_evident(stream)
             names.mask_unannounced(stream)
-            spread(stream, metadata.known_words())
-            texts = stream.written()
+            other_names.mask_unannounced(stream)
+            spread(stream, known := metadata.known_words())
+            texts = mask_unspaced(stream.written(), stream, known)
         spoken = corpus.turns.height
-        return pl.Series(texts[:spoken], dtype=pl.String), metadata.masked(texts[spoken:])
+        return texts[:spoken], metadata.masked(texts[spoken:].to_list())
 
     @cached_property
-    def _ordinary(self) -> frozenset[str]:
-        return frozenset(self.ordinary)
+    def _ordinary(self) -> pl.Series:
+        return pl.Series(self.ordinary, dtype=pl.String)
 
 
 def _mask_evident(stream: Stream) -> None:
@@ -91,20 +96,23 @@ def _mask_evident(stream: Stream) -> None:
     mask_emails(stream)
     numbers.mask_spelled(stream)
     mask_addresses(stream)
+    mask_other_addresses(stream)
     numbers.mask_spaced_codes(stream)
     numbers.mask_dates(stream)
+    numbers.mask_dictated(stream)
     numbers.mask_numbers(stream)
     numbers.mask_codes(stream)
     mask_credentials(stream)
     mask_joined(stream)
     names.mask_announced(stream)
+    other_names.mask_announced(stream)
 
 
 def _is_ordinary(word: str, used: int, announced: int, as_thing: int) -> bool:
     """The counts are of conversations. A likely name needs far more evidence than another word."""
     if used < 4 or word in lexicon.FREQUENT_NAMES:
         return False
-    traits = lexicon.traits_of(word)
+    traits = lexicon.traits_of(word) | (not word.isascii() and abroad.is_listed(word)) * marks.NAME
     if traits & marks.NAME or (traits & marks.STRANGE and 2 * announced > as_thing):
         return used >= 10 and announced <= 0.1 * used
     return announced <= 0.25 * used
@@ -120,12 +128,11 @@ def _parts(corpus: Corpus) -> Iterable[Corpus]:
 
 def _turns(corpus: Corpus, prose: list[tuple[int, str]]) -> Turns:
     """The turns, and after them each cell of free text as a turn that stands alone."""
-    texts = corpus.turns["text"].to_list() + [text for _, text in prose]
-    whole = "".join(texts)
-    if any(end in whole for end in _ENDS):
-        texts = [text.translate(dict.fromkeys(map(ord, _ENDS), "\ufffd")) for text in texts]
-    if _REDACTED.search(whole):
-        texts = [_REDACTED.sub(_placeholder, text) for text in texts]
+    texts = pl.concat([corpus.turns["text"], pl.Series([it for _, it in prose], dtype=pl.String)])
+    odd = texts.str.contains(f"{_ENDS}|{UNSEEN}|{_REDACTED.pattern}").arg_true()
+    if len(odd):
+        seen = texts[odd].str.replace_all(_ENDS, "\ufffd").str.replace_all(UNSEEN, "")
+        texts = texts.scatter(odd, [_REDACTED.sub(_placeholder, it) or "\ufffd" for it in seen])
     owners = corpus.owners
     speakers = np.nan_to_num(corpus.turns["speaker"].to_physical().to_numpy(), nan=UNKNOWN_SPEAKER)
     return Turns(
@@ -152,7 +159,7 @@ def _thin(corpus: AnyCorpus) -> Corpus:
     lots = sizes * 2_654_435_761 % 2**32
     turns = np.diff(corpus.offsets)
     limit = np.quantile(lots, wanted / total, weights=turns, method="inverted_cdf")
-    rows = np.flatnonzero(lots <= limit)
+    rows: Ints = np.flatnonzero(lots <= limit)
     if sizes[rows].sum() > 1.5 * wanted:  # Many have the same size.
         rows = corpus.sample_rows(1 + corpus.turn_count * wanted // total, seed=0)
     return corpus.take(rows)

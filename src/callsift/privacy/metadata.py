@@ -5,9 +5,10 @@ from functools import cache, cached_property, partial
 
 import polars as pl
 
-from callsift.core.fields import Field, column_for
+from callsift.core.fields import Field, column_for, key
 from callsift.privacy.lexicon import COMMON_WORDS, WORDLIKE_NAMES
 from callsift.privacy.marks import PLACEHOLDER, Kind
+from callsift.privacy.other_headers import OTHER_ROLES
 from callsift.privacy.pseudonyms import PSEUDONYM, pseudonym, secret_key
 
 _PERSON = (
@@ -46,7 +47,10 @@ _EMAIL = r"\w[\w.+%'-]{0,63}@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}"
 _PHONE = r"\+\d(?:[ ().-]{0,2}\d){7,14}|(?:\(\d{3}\) ?|\b\d{3}[ .-])\d{3}[ .-]\d{4}\b"
 _CONTACT = re.compile(f"({_EMAIL})|{_PHONE}")
 # In a column of unknown meaning: a sentence, a full name, or a card number in groups.
-_TELLING = re.compile(r"[^\W\d]{2} +\S+ +\S|^[A-Z][a-z]+ [A-Z][a-z]+$|\d{4}(?:[ -]\d{4}){3}")
+_TELLING = re.compile(
+    r"[^\W\d]{2} +\S+ +\S|^[A-Z][a-z]+ [A-Z][a-z]+$|\d{4}(?:[ -]\d{4}){3}"
+    r"|[\u3040-\u30ff\u3400-\u9fff]{8}"
+)
 _NO_NAME = re.compile(rf"@\S+|{PLACEHOLDER}|{PSEUDONYM.pattern}")
 
 
@@ -99,18 +103,18 @@ def without_contacts(label: str) -> str:
     return _CONTACT.sub(lambda found: pseudonym("contact", found[0], secret_key()), label)
 
 
-def _replaced(role: str | None, key: bytes, value: str) -> str:
+def _replaced(role: str | None, secret: bytes, value: str) -> str:
     if not value.strip():
         return value
     if role in _PEOPLE:
-        return "; ".join(pseudonym(role, person, key) for person in value.split("; "))
+        return "; ".join(pseudonym(role, person, secret) for person in value.split("; "))
     if role and role[0] == "[":
         return role
     return _CONTACT.sub(lambda found: "[EMAIL]" if found[1] else "[PHONE]", value)
 
 
 def _name_words(value: str) -> list[str]:
-    words = re.findall(r"(?:[od]')?[^\W\d]\w+", _NO_NAME.sub("", value).lower())
+    words = re.findall(r"(?:[od]')?[^\W\d][\w\u0900-\u0963]+", _NO_NAME.sub("", value).lower())
     return [word for word in words if word not in COMMON_WORDS or word in WORDLIKE_NAMES]
 
 
@@ -130,4 +134,5 @@ def _roles(headers: tuple[str, ...]) -> dict[str, str | None]:
 
 def _role(header: str) -> str | None:
     words = re.sub(r"[\W_]+|(?<=[a-z])(?=[A-Z])", " ", header).lower().strip()
-    return next((role for role, pattern in _ROLES.items() if re.search(pattern, words)), None)
+    english = (role for role, pattern in _ROLES.items() if re.search(pattern, words))
+    return OTHER_ROLES.get(key(header)) or next(english, None)

@@ -1,5 +1,7 @@
 """People's names, found from the words around them and from how rare they are."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from callsift.core.arrays import Flags
@@ -24,7 +26,7 @@ from callsift.privacy.stream import Stream, Tokens, spans
 
 _POSSIBLE = NAME | WORDLIKE | UNUSUAL | UNKNOWN | STRANGE
 _LABELS = cues.NAME | cues.NUMBER | cues.USERNAME | cues.PASSWORD | cues.POSTCODE | cues.PIN
-_NEVER = _LABELS | cues.HONORIFIC | cues.GREETING | cues.THING | cues.AFTER_THING
+NEVER = _LABELS | cues.HONORIFIC | cues.GREETING | cues.THING | cues.AFTER_THING
 _NO_GIVEN_NAME = cues.BEFORE_PERSON | cues.BEFORE_THING | cues.UNIT
 _LONGEST_NAME, _MOST_LINKS = 5, 4
 _SHORT_REPLY = 6  # tokens
@@ -33,15 +35,19 @@ _SHORT_REPLY = 6  # tokens
 def mask_announced(stream: Stream) -> None:
     """Names that a label, a request, a greeting or a word for a person points at."""
     it = stream.where(WORD)
-    it = it[(~it.has(COMMON) | it.has(WORDLIKE)) & ~it.has(_NEVER) & (it.kind() == 0)]
+    it = it[
+        (~it.has(COMMON) | it.has(WORDLIKE)) & ~it.has(NEVER | marks.FOREIGN) & (it.kind() == 0)
+    ]
     it = it[it.has(_POSSIBLE | TITLE) | it.near(cues.NAME | cues.HONORIFIC)]
-    _mask_whole(it[_is_stated(it) | _is_answer(it) | _is_addressed(it) | _is_mentioned(it)])
+    mask_whole(
+        it[_is_stated(it) | _is_answer(it) | _is_addressed(it) | _is_mentioned(it)], _belongs
+    )
 
 
 def mask_unannounced(stream: Stream) -> None:
     """Listed names and, in a conversation in English, words that nothing else explains."""
     it = stream.unmasked(NAME | WORDLIKE | STRANGE | UNUSUAL)
-    it = it[~it.has(LEARNED | _NEVER | cues.STREET) & (~it.has(COMMON) | it.capital)]
+    it = it[~it.has(LEARNED | NEVER | cues.STREET | marks.FOREIGN) & (~it.has(COMMON) | it.capital)]
     listed, english, after = it.has(NAME), it.english, it.moved(1)
     talk = english & ~stream.turns.alone[it.turn]
     surnamed = after.has(NAME | STRANGE | OBSCURE) & ~after.has(LEARNED | GLUED)
@@ -72,7 +78,7 @@ def mask_unannounced(stream: Stream) -> None:
         | (unexplained & it.has(OBSCURE) & (governed | surnamed))
         | (unexplained & it.has(UNKNOWN) & (surnamed | it.capital))
     )
-    _mask_whole(it[found & ~thing])
+    mask_whole(it[found & ~thing], _belongs)
 
 
 def _is_stated(it: Tokens) -> Flags:
@@ -156,7 +162,7 @@ def _fits(it: Tokens) -> Flags:
     rare = it.has(_POSSIBLE) & ~it.has(LEARNED | marks.INFLECTED)
     capital = it.capital & ~it.has(marks.INFLECTED)
     fits = np.where(it.has(COMMON), it.has(WORDLIKE) & capital, rare | it.has(NAME) | capital)
-    return fits & ~it.has(_NEVER) & (it.kind() <= Kind.NAME)
+    return fits & ~it.has(NEVER) & (it.kind() <= Kind.NAME)
 
 
 def _is_likely(it: Tokens) -> Flags:
@@ -168,7 +174,7 @@ def _is_paired(it: Tokens) -> Flags:
     return _fits(it.moved(1)) & ~it.has(GLUED, 1)
 
 
-def _mask_whole(seeds: Tokens) -> None:
+def mask_whole(seeds: Tokens, belonging: Callable[[Tokens, Tokens, bool], Flags]) -> None:
     """Masks these words, and those on either side that belong to the same name."""
     kinds = seeds.stream.kinds
     kinds[seeds.rows] = Kind.NAME
@@ -182,15 +188,20 @@ def _mask_whole(seeds: Tokens) -> None:
                 if not (link := _is_link(beside)).any():
                     break
                 beside = beside.moved(step * link)
-            belongs = _belongs(beside, edge, surname=step > 0 and place == 0)
+            belongs = belonging(beside, edge, step > 0 and place == 0)
             hyphened = beside.is_one_of("-", -step) & _is_link(beside.moved(-step))
-            belongs |= hyphened & beside.has(_POSSIBLE) & ~beside.has(COMMON)
+            possible = beside.has(_POSSIBLE) | _is_foreign_word(beside)
+            belongs |= hyphened & possible & ~beside.has(COMMON)
             between = np.minimum(edge.rows, beside.rows) + 1
             kinds[spans(between, (abs(edge.rows - beside.rows) - 1) * belongs)] = Kind.NAME
             particle = edge.has(cues.PARTICLE, step) & ~edge.has(COMMON, step) & edge.english
             kinds[edge.rows[particle] + step] = Kind.NAME
             edge = beside[belongs & (beside.kind() == 0)]
             kinds[edge.rows] = Kind.NAME
+
+
+def _is_foreign_word(it: Tokens) -> Flags:
+    return it.has(marks.FOREIGN) & it.has(TITLE | marks.CASELESS) & ~it.has(LEARNED)
 
 
 def _is_link(it: Tokens) -> Flags:
@@ -211,7 +222,7 @@ def _belongs(it: Tokens, name: Tokens, surname: bool) -> Flags:
         closing: Flags = (
             it.has(WORD) & (ends | it.is_one_of("i here", 1)) & it.english & (it.kind() == 0)
         )
-        closing &= ~it.has(COMMON | LEARNED | marks.INFLECTED | _NEVER)
+        closing &= ~it.has(COMMON | LEARNED | marks.INFLECTED | NEVER)
         return closing | fits & (it.has(TITLE) | ~cased | listed | (it.has(STRANGE) & it.english))
     given = it.has(TITLE) | ~it.has(cues.BEFORE_THING, -1)
     fits |= it.has(WORDLIKE) & given & ~it.has(COMMON | _NO_GIVEN_NAME) & (it.kind() == 0)

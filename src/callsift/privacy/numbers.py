@@ -5,7 +5,18 @@ import re
 import numpy as np
 
 from callsift.privacy import cues, marks
-from callsift.privacy.marks import CODE, JOINER, LETTER, MIXED, NUMERAL, STOP, UNKNOWN, WORD, Kind
+from callsift.privacy.marks import (
+    CODE,
+    FOREIGN,
+    JOINER,
+    LETTER,
+    MIXED,
+    NUMERAL,
+    STOP,
+    UNKNOWN,
+    WORD,
+    Kind,
+)
 from callsift.privacy.shapes import ONES, TENS
 from callsift.privacy.stream import Runs, Stream, Tokens
 
@@ -18,6 +29,12 @@ _SPACED = {
         r"(?i)(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d)(?<!\d[ap]m)\b"
     ),
 }
+_SHORT_WORDS = "y e o u é è à и в я с у к а о و ו ב ל ה"  # noqa: RUF001
+_OTHER_DIGITS = """null eins zwei zwo drei vier fünf sechs sieben acht neun zéro un deux trois
+    quatre cinq six sept huit neuf cero uno dos tres cuatro cinco seis siete ocho nueve zero um
+    dois três quatro sete oito nove due tre quattro cinque sei sette otto nul één twee drie vijf
+    zes zeven negen sıfır bir iki üç dört beş altı yedi sekiz dokuz ноль один два три четыре
+    пять шесть семь восемь девять"""  # noqa: RUF001
 _HANDLE = re.compile(r"[a-z_]{2,}\d*\b")
 _LABELS = cues.LINK | cues.NUMBER | cues.HOLDER | cues.PIN | cues.PHONE | cues.POSTCODE | cues.UNIT
 _SHORT_CODES = cues.PIN | cues.PASSWORD | cues.POSTCODE | cues.CARD | cues.NUMBER | cues.PHONE
@@ -36,13 +53,17 @@ def mask_spelled(stream: Stream) -> None:
     """Letters one by one, with or without digits among them."""
     it = stream.unmasked(LETTER | NUMERAL)
     it = it[it.digits <= 2 - ~it.has(WORD)]
-    beside = np.concatenate([it.rows - 1, it.rows + 1])
+    postal = it.rows[it.near(cues.POSTCODE)]
+    beside = np.concatenate([postal - 1, postal + 1])
     pairs = Tokens(stream, beside[beside >= 0])
     pairs = pairs[pairs.has(WORD) & (pairs.size == 2) & pairs.near(cues.POSTCODE)]
-    it = Tokens(stream, np.union1d(it.rows, pairs.rows[~pairs.has(cues.LINK)]))
+    if len(pairs := pairs[~pairs.has(cues.LINK)]):
+        it = Tokens(stream, np.union1d(it.rows, pairs.rows))
     runs = Runs(it, stream.where(JOINER), gap=1)
     letters = runs.total(~it.has(NUMERAL))
-    telling = runs.total(~it.has(NUMERAL) & ~it.is_one_of("a i"))
+    telling = runs.total(
+        ~it.has(NUMERAL) & ~it.is_one_of("a i") & ~(it.has(FOREIGN) & it.is_one_of(_SHORT_WORDS))
+    )
     first, word = runs.first, letters == runs.size
     runs.mask(
         ((runs.size < 4 - first.near(cues.NAME)) | (telling < 1), 0),
@@ -50,6 +71,14 @@ def mask_spelled(stream: Stream) -> None:
         (word & ~first.near(cues.NUMBER), Kind.NAME),
         (letters > 0, Kind.NUMBER),
     )
+
+
+def mask_dictated(stream: Stream) -> None:
+    """Digits that are spoken one by one, outside English."""
+    it = stream.unmasked(FOREIGN)
+    if len(it := it[it.is_one_of(_OTHER_DIGITS)]):
+        runs = Runs(it, stream.where(JOINER), gap=1)
+        runs.mask((runs.size >= 4, Kind.NUMBER))
 
 
 def mask_numbers(stream: Stream) -> None:
@@ -122,10 +151,11 @@ def mask_dates(stream: Stream) -> None:
     it = stream.unmasked(marks.DATE | NUMERAL | marks.ORDINAL | cues.BEFORE_AMOUNT)
     it = it[it.near(cues.BIRTH) & ~it.is_one_of("in since year $ € £")]
     if len(it):
-        links = stream.where(JOINER | cues.LINK)
+        links = stream.where(JOINER | cues.LINK | FOREIGN)
+        links = links[links.has(JOINER | cues.LINK | cues.UNIT) | links.is_one_of(".")]
         runs = Runs(it, links, gap=1)
         dated = runs.total(it.has(marks.DATE)) > 0
-        written = (runs.size >= 3) & (runs.total(it.has(cues.BEFORE_AMOUNT)) > 0)
+        written = (runs.size >= 3) & (runs.total(it.has(cues.BEFORE_AMOUNT | FOREIGN)) > 0)
         runs.mask((dated | written, Kind.SECRET))
 
 

@@ -1,5 +1,6 @@
 """Finds many set phrases at once, in text that has become an array of word numbers."""
 
+import re
 from collections.abc import Mapping
 from itertools import product
 
@@ -16,7 +17,7 @@ class Phrases:
         steps: dict[tuple[int, int], int] = {}
         ends: dict[int, int] = {}
         for trait, phrases in traits.items():
-            for phrase in phrases.split(", "):
+            for phrase in re.split(", |\n", phrases.strip()):
                 for words in product(*(word.split("|") for word in phrase.split())):
                     if len(words) == 1:
                         self.alone[words[0]] = self.alone.get(words[0], 0) | trait

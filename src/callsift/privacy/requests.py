@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Flags, Ints
@@ -19,7 +20,7 @@ _TERSE, _NOD = 5, 2  # tokens in "Account ID and zip", and in "Go on"
 
 @dataclass(frozen=True)
 class Turns:
-    texts: list[str]
+    texts: pl.Series
     conversation: Ints
     speaker: Ints
     last: Flags  # of its conversation, or a text that stands alone

@@ -7,7 +7,7 @@ from callsift.privacy import cues, marks
 from callsift.privacy.marks import COMMON, NAME, TITLE, UNKNOWN, WORD, Kind
 from callsift.privacy.stream import Stream, Tokens
 
-_NAMELIKE = NAME | UNKNOWN | marks.WORDLIKE | marks.UNUSUAL
+_NAMELIKE = NAME | UNKNOWN | marks.WORDLIKE | marks.UNUSUAL | marks.FOREIGN
 _SPREADING = [Kind.NAME, Kind.USERNAME, Kind.SECRET]
 
 

@@ -6,55 +6,96 @@ million turns and has next to no overhead for ten.
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, count
+from itertools import count
 
 import numpy as np
+import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
 from callsift.core.arrays import Flags, Ints
-from callsift.privacy import cues, shapes
-from callsift.privacy.marks import COMMON, LEARNED, STOP, TITLE, TURN_END, UNKNOWN, WORD, Kind
+from callsift.privacy import abroad, cues, shapes
+from callsift.privacy.marks import (
+    COMMON,
+    FOREIGN,
+    LEARNED,
+    LETTER,
+    STOP,
+    STOP_WORD,
+    TITLE,
+    TURN_END,
+    UNKNOWN,
+    WORD,
+    Kind,
+)
 from callsift.privacy.requests import Turns, requested
+from callsift.privacy.signs import plain_signs
+from callsift.text.tokens import positions
 
-_ENDS = np.array([f" {end} " for end in (shapes.REPLY, shapes.MORE, shapes.LAST)], object)
+_ENDS = pl.Series([f" {end} " for end in (shapes.REPLY, shapes.MORE, shapes.LAST)])
 _PLACEHOLDERS = {kind: f"[{kind.name}]" for kind in Kind}
 
 
 class Stream:
-    def __init__(self, turns: Turns, ordinary: Set[str]) -> None:
+    """`text` has all the turns in plain signs and digits, each character in its place."""
+
+    def __init__(self, turns: Turns, ordinary: pl.Series) -> None:
         self.turns = turns
-        ends = _ENDS[np.where(turns.last, 2, turns.goes_on)]
-        self.text = "".join(chain.from_iterable(zip(turns.texts, ends, strict=True)))
-        chunks, chunk_ids = _numbered(self.text.split(" "))
-        parts = list(map(shapes.tokens_of, chunks))
-        keys, starts, stops, traits, digits, words = zip(*chain.from_iterable(parts), strict=True)
-        self.keys, key_ids = _numbered(keys)
+        self._lines = turns.texts + _ENDS.gather(np.where(turns.last, 2, turns.goes_on))
+        whole = plain_signs(self._lines).str.join("")
+        self.text: str = whole.item()
+        chunks = whole.str.split(" ").explode(empty_as_null=False).head(-1)
+        distinct = chunks.unique()
+        chunk_ids = positions(chunks, distinct)
+        keys, counts, table = shapes.tabled(distinct.to_list())
+        vocabulary = keys.unique()
+        self.keys = dict(zip(vocabulary.to_list(), count(), strict=False))
 
-        counts = np.fromiter(map(len, parts), np.int64)
-        own_counts = counts[chunk_ids]
-        ids = spans((np.cumsum(counts) - counts)[chunk_ids], own_counts)
-        widths = np.fromiter(map(len, chunks), np.int64)[chunk_ids] + 1
+        own_counts = counts.take(chunk_ids)
+        ids = spans((np.cumsum(counts) - counts).take(chunk_ids), own_counts)
+        widths = distinct.str.len_chars().to_numpy().astype(np.int64).take(chunk_ids) + 1
         self._chunk_start = np.repeat(np.cumsum(widths) - widths, own_counts)
-        self._ids, self._starts, self._stops = ids, np.array(starts), np.array(stops)
-        self._digits, self.key = np.array(digits), key_ids[ids]
+        self._ids, self._starts, self._stops = ids, table["start"], table["stop"]
+        self._digits = table["digits"].astype(np.int64)
+        self.key = positions(keys, vocabulary).take(ids)
 
-        learned = np.array([key in ordinary for key in self.keys])[key_ids] * np.uint64(LEARNED)
-        self.traits = (np.array(traits, np.uint64) | learned)[ids]
-        cues.PHRASES.mark(np.array(words, np.int16)[ids], self.traits)
-        self.traits[self.where(cues.EMAIL).rows] &= ~np.uint64(cues.ADDRESS)
+        learned = keys.is_in(ordinary.implode()).to_numpy() * np.uint64(LEARNED)
+        self.traits = (table["traits"] | learned).take(ids)
+        cues.PHRASES.mark(table["word"].take(ids), self.traits)
         self.kinds = np.zeros(len(ids), np.uint8)
 
         self.sizes = np.diff(self.where(TURN_END).rows, prepend=-1)
         self.turn_starts = np.cumsum(self.sizes) - self.sizes
         self.turn = np.repeat(np.arange(len(self.sizes)), self.sizes)
         self.sizes -= 1 + shapes.REACH * turns.last
+        self._translate()
+        self.traits[self.where(cues.EMAIL).rows] &= ~np.uint64(cues.ADDRESS)
         self.said = np.bitwise_or.reduceat(self.traits, self.turn_starts)
         self.asked = requested(turns, self.said, self.sizes)
+
+    def _translate(self) -> None:
+        """Gives the tokens of foreign turns, and words in other scripts, their own traits."""
+        signs = self.where(FOREIGN)
+        self.foreign = np.zeros(len(self.sizes), bool)
+        if not len(signs):
+            return
+        english = (self.traits & np.uint64(COMMON | STOP_WORD | LETTER)) == COMMON
+        capitals = self.where(TITLE)
+        english[capitals.rows[capitals.capital]] = False  # a title or a brand, in any language
+        self.foreign = abroad.foreign_turns(
+            np.bincount(signs.turn, minlength=len(self.sizes)),
+            self._per_turn(english),
+            self.turns.conversation,
+        )
+        self.traits[signs.rows] &= ~np.uint64(FOREIGN)
+        own = np.zeros(len(self.key), bool)
+        own[spans(self.turn_starts[self.foreign], self.sizes[self.foreign])] = True
+        own[signs.rows[~signs.has(STOP_WORD)]] = True
+        rows = np.flatnonzero(own | np.roll(own, 1))  # the token after a stretch ends its phrases
+        if len(rows):
+            ids = np.where(own[rows], self.key[rows], -1)
+            self.traits[rows] = abroad.translated(self.traits[rows], self.keys, ids)
 
     @cached_property
     def english(self) -> Flags:
@@ -64,11 +105,11 @@ class Stream:
             np.bincount(owners, self.count(trait))[owners] for trait in (WORD, COMMON, UNKNOWN)
         )
         english: Flags = (common >= 0.3 * words) & (unknown <= 1 + 0.15 * words)
-        return english
+        return english & ~self.foreign
 
     def where(self, traits: int) -> Tokens:
         """The tokens that have any of these traits."""
-        return Tokens(self, np.flatnonzero((self.traits & traits) != 0))
+        return Tokens(self, np.flatnonzero(_any(self.traits, traits)))
 
     def unmasked(self, traits: int) -> Tokens:
         found = self.where(traits)
@@ -76,17 +117,23 @@ class Stream:
 
     def count(self, traits: int) -> Ints:
         """For each turn, how many of its tokens have any of these traits."""
-        return np.add.reduceat((self.traits & traits) != 0, self.turn_starts, dtype=np.int64)
+        return self._per_turn((self.traits & traits) != 0)
 
-    def written(self) -> list[str]:
+    def _per_turn(self, flags: Flags) -> Ints:
+        return np.add.reduceat(flags, self.turn_starts, dtype=np.int32).astype(np.int64)
+
+    def written(self) -> pl.Series:
         """The turns, with one placeholder for each run of masked tokens."""
         self.kinds[self.where(TURN_END).rows] = 0
         masked = Tokens(self, np.flatnonzero(self.kinds))
         first, last = (masked[masked.kind() != masked.kind(by)] for by in (-1, 1))
         kept = zip([0, *last.stop.tolist()], [*first.start.tolist(), None], strict=True)
         fills = [*map(_PLACEHOLDERS.__getitem__, first.kind().tolist()), ""]
-        text = "".join(self.text[a:b] + fill for (a, b), fill in zip(kept, fills, strict=True))
-        return re.split("|".join(_ENDS), text)[:-1]
+        said = self._lines.str.join("").item()
+        text = "".join(said[a:b] + fill for (a, b), fill in zip(kept, fills, strict=True))
+        for end in (shapes.MORE, shapes.LAST):
+            text = text.replace(end, shapes.REPLY)
+        return pl.Series([text]).str.split(_ENDS[0]).explode(empty_as_null=False).head(-1)
 
 
 @dataclass(frozen=True)
@@ -97,7 +144,8 @@ class Tokens:
     rows: Ints
 
     def __getitem__(self, chosen: Flags | Ints) -> Tokens:
-        return Tokens(self.stream, self.rows[chosen])
+        is_flags = chosen.dtype == bool  # which `compress` takes several times faster
+        return Tokens(self.stream, self.rows.compress(chosen) if is_flags else self.rows[chosen])
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -107,7 +155,7 @@ class Tokens:
 
     def has(self, traits: int, by: int = 0) -> Flags:
         if by not in self._traits:
-            self._traits[by] = self.stream.traits[self.rows + by]
+            self._traits[by] = self.stream.traits.take(self.rows + by)
         return _any(self._traits[by], traits)
 
     def kind(self, by: int = 0) -> NDArray[np.uint8]:
@@ -222,9 +270,3 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
 
 def _any(traits: NDArray[np.uint64], wanted: int) -> Flags:
     return (traits & np.uint64(wanted)).astype(bool)
-
-
-def _numbered(values: list[str] | tuple[str, ...]) -> tuple[dict[str, int], Ints]:
-    numbers: dict[str, int] = defaultdict(count().__next__)
-    ids = np.fromiter(map(numbers.__getitem__, values), np.int64, len(values))
-    return dict(numbers), ids

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from callsift.core.arrays import Flags, Floats, Ints, places_in_runs
 from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.result import OTHER, Labels
-from callsift.text.lexicon import IDENTITY, is_content
+from callsift.text.lexicon import is_subject
 from callsift.text.tokens import Tokens
 
 _REQUEST_TURNS = 2
@@ -35,7 +35,7 @@ class _Words:
         keys = np.array([zlib.crc32(term.encode()) for term in tokens.terms.to_list()], np.uint32)[
             tokens.ids
         ]
-        telling = is_content(tokens.words) & ~tokens.words.is_in(IDENTITY)
+        telling = is_subject(tokens.words)
         content, turns = telling.to_numpy()[tokens.ids], tokens.owners
         paired = (turns[:-1] == turns[1:]) & (content[:-1] | content[1:])
         return cls(

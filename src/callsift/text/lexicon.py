@@ -56,3 +56,8 @@ def is_content(words: pl.Series) -> pl.Series:
     spelled = words.str.contains(r"^(?:\p{L}[\p{L}\p{M}']+|[\p{L}--\p{ASCII}]|\d\p{L}+)$")
     counting = words.str.contains(f"^{HOUR_OR_ORDINAL}$")
     return spelled & ~counting & ~words.is_in(_FILLERS)
+
+
+def is_subject(words: pl.Series) -> pl.Series:
+    """Content that is no part of an identity check."""
+    return is_content(words) & ~words.is_in(IDENTITY)
