@@ -126,6 +126,18 @@ def test_english_with_strays_and_misspellings_needs_no_identifier(monkeypatch):
     assert languages_of(texts.clear()).is_empty()
 
 
+@pytest.mark.parametrize("text", ["track parcel", "a zebra sings opera", "pasword resett"])
+def test_a_few_english_keywords_are_english(text):
+    assert languages_of(pl.Series([text])).to_list() == ["en"]
+
+
+def test_a_long_greeting_in_english_hides_no_language(opened):
+    made = chats(de=30)
+    for chat in made:
+        chat["turns"].insert(0, {"speaker": "bot", "text": WORDS["en"][0] * 30})
+    assert "German" in callsift.analyze(made, mask=False).notes[0]
+
+
 def test_languages_in_words():
     assert in_words({"de": 1.0}) == "German"
     assert in_words({"en": 0.62, "de": 0.38}) == "English (62%) and German (38%)"

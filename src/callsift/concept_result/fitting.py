@@ -23,6 +23,7 @@ from callsift.options.concepts import ENCODERS, ConceptOptions
 from callsift.options.nbest import NbestOptions
 from callsift.privacy import Masker, without_contacts
 from callsift.text.language import LANGUAGE_SAMPLE, languages_of, shares_of
+from callsift.text.language_names import ENGLISH
 
 _FEW_SENTENCES = 100
 
@@ -60,6 +61,8 @@ def fit(
     numbers = np.argsort(np.argsort(-sizes, kind="stable")) + 1
     concepts = list(map(Concept, (f"c{number}" for number in numbers), names, typical))
     notes = _notes(len(sentences.texts), texts.null_count(), len(concepts), finding.concepts)
+    if finding.method == "nbest" and set(languages) != {ENGLISH}:
+        chosen.append("`nbest` needs a --translator that reads it. The default reads only English.")
     facts = {
         "source": without_contacts(source) if masker else source,
         "method": finding.method,

@@ -18,6 +18,7 @@ _READ = 600  # characters of a text
 _FEWEST_BYTES = 12  # that tell a language
 _FOREIGN = 0.03  # of the texts, below which they are strays in an English corpus
 _LANGUAGE, _FEWEST_TEXTS = 0.01, 3  # below which a language is a stray, or a misreading
+_SURE = 50  # times as likely as English, which a few English keywords do not reach
 _ROUNDS, _DOUBT = 20, 1e-9
 _CODES = list(NAMES)
 # Too close to be told apart in a few words.
@@ -34,8 +35,9 @@ _WORD = rf"[{UNSPACED}]|[\p{{L}}\p{{M}}--[{UNSPACED}]]+"
 
 
 def conversation_languages(corpus: Corpus) -> pl.Series:
-    """`languages_of` the conversations."""
-    said = corpus.turns.select("text").with_columns(owner=corpus.owners)
+    """`languages_of` the conversations. Customers come first: a bot may greet all in English."""
+    by_others = (pl.col("speaker") != "customer").fill_null(True)
+    said = corpus.turns.with_columns(owner=corpus.owners).sort(by_others, maintain_order=True)
     joined = said.group_by("owner").agg(pl.col("text").str.head(_READ).head(20).str.join(" "))
     texts = pl.repeat("", len(corpus), eager=True).scatter(joined["owner"], joined["text"])
     return languages_of(texts)
@@ -44,8 +46,8 @@ def conversation_languages(corpus: Corpus) -> pl.Series:
 def languages_of(texts: pl.Series) -> pl.Series:
     """The code of each text's language, among those that the texts have more than strays of.
 
-    A stray, and a text too short to tell, gets the likeliest of those. Plain English takes no
-    time; otherwise allow 100 microseconds a sentence.
+    A stray, and a text too short to tell, gets the likeliest of those. Plain English is known
+    without loading the identifier.
     """
     texts = _wording(texts)
     english = pl.repeat(ENGLISH, len(texts), eager=True)
@@ -53,6 +55,9 @@ def languages_of(texts: pl.Series) -> pl.Series:
     if foreign.sum() <= _FOREIGN * len(texts):
         return english
     chances = _chances(texts)
+    foreign &= pl.Series(chances.max(axis=1) > _SURE * chances[:, _CODES.index(ENGLISH)])
+    if foreign.sum() <= _FOREIGN * len(texts):
+        return english
     telling = chances[texts.str.len_bytes().to_numpy() >= _FEWEST_BYTES]
     # Each text is read in the light of the others, so a stray misreading makes no language.
     shares = np.ones(len(_CODES))

@@ -8,7 +8,12 @@ import polars as pl
 from callsift.cluster.partition import partition
 from callsift.concept.embedding import thrift, wording
 from callsift.concept.embedding.classifier import ExampleClassifier, encode
-from callsift.concept.embedding.languages import language_directions, spelling, spoken_in
+from callsift.concept.embedding.languages import (
+    language_count,
+    language_directions,
+    spelling,
+    spoken_in,
+)
 from callsift.concept.embedding.space import Space, exact
 from callsift.concept.protocol import Found, Task
 from callsift.core.arrays import Floats, Ints, Sparse, places_in_runs, unit
@@ -26,7 +31,7 @@ def find(task: Task) -> Found:
     sample, words = texts[:_SAMPLE], wording.terms_and_pairs(texts)
     known: Ints = np.arange(len(sample))
     if not on_gpu(task.encoder):
-        known = thrift.worth_encoding(sample, words[:_SAMPLE])
+        known = thrift.worth_encoding(sample, words[:_SAMPLE], language_count(sample))
     task.progress(f"Encoding {len(known):,} of {len(texts):,} distinct sentences")
     vectors, space, spoken = _encoded(task, known)
     points = np.zeros((len(sample), space.axes.shape[1]), np.float32)

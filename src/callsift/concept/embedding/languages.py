@@ -20,6 +20,11 @@ def spoken_in(texts: Sequence[str]) -> pl.Series:
     return languages_of(pl.Series(texts[:LANGUAGE_SAMPLE], dtype=pl.String))
 
 
+def language_count(texts: Sequence[str]) -> float:
+    """How many languages of equal size would make as varied a mix."""
+    return 1 / sum(share**2 for share in shares_of(spoken_in(texts)).values())
+
+
 def language_directions(vectors: Floats, spoken: pl.Series) -> Floats:
     """Unit rows along which sentences of one meaning differ from language to language.
 

@@ -16,10 +16,13 @@ _STRIP = 1024
 _RIDGE, _STEPS, _COLUMNS = 0.3, 10, 48
 
 
-def worth_encoding(texts: Sequence[str], wording: Sparse) -> Ints:
-    """Rows, beginning with a fair draw. Each later round takes those least like the ones before."""
+def worth_encoding(texts: Sequence[str], wording: Sparse, languages: float) -> Ints:
+    """Rows, beginning with a fair draw. Each later round takes those least like the ones before.
+
+    Words predict nothing across languages, so each has a budget.
+    """
     costs = np.array([len(text) + _OVERHEAD for text in texts])
-    budget = max(_ALWAYS, _SHARE * costs.sum())
+    budget = max(_ALWAYS * languages, _SHARE * costs.sum())
     order = np.arange(len(texts))
     if costs.sum() <= budget:
         return order
