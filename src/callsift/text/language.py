@@ -16,6 +16,7 @@ from callsift.text.tokens import ANY_PLACEHOLDER, UNSPACED
 LANGUAGE_SAMPLE = 5_000  # sentences that are enough to tell the languages of all
 _READ = 600  # characters of a text
 _FEWEST_BYTES = 12  # that tell a language
+_SPEAKS = 60  # bytes
 _FOREIGN = 0.03  # of the texts, below which they are strays in an English corpus
 _LANGUAGE, _FEWEST_TEXTS = 0.01, 3  # below which a language is a stray, or a misreading
 _SURE = 50  # times as likely as English, which a few English keywords do not reach
@@ -35,9 +36,10 @@ _WORD = rf"[{UNSPACED}]|[\p{{L}}\p{{M}}--[{UNSPACED}]]+"
 
 
 def conversation_languages(corpus: Corpus) -> pl.Series:
-    """`languages_of` the conversations. Customers come first: a bot may greet all in English."""
-    by_others = (pl.col("speaker") != "customer").fill_null(True)
-    said = corpus.turns.with_columns(owner=corpus.owners).sort(by_others, maintain_order=True)
+    """`languages_of` the conversations. The customer decides: a bot may greet all in English."""
+    own = (pl.col("speaker") == "customer").fill_null(False)
+    hardly_speaks = (pl.col("text").str.len_bytes() * own).sum().over("owner") < _SPEAKS
+    said = corpus.turns.with_columns(owner=corpus.owners).filter(own | hardly_speaks)
     joined = said.group_by("owner").agg(pl.col("text").str.head(_READ).head(20).str.join(" "))
     texts = pl.repeat("", len(corpus), eager=True).scatter(joined["owner"], joined["text"])
     return languages_of(texts)
