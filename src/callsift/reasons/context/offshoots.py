@@ -8,8 +8,10 @@ from callsift.core.arrays import Floats, Ints, renumbered, summing
 from callsift.reasons.context.order import are_phases
 from callsift.reasons.context.pool import FEW, Survey
 
-_SAME_SCRIPT, _LARGE_HOST = 0.55, 0.8
 _VERY_LARGE, _DWARFED = 0.1, 8
+# How much of its script an offshoot follows, for a tiny host and for a very large one. Small
+# services can be handled much alike, while a large one has many sides.
+_SAME_SCRIPT = (0.9, 0.42)
 _RARE_TERM = 0.01
 _MOST_USE = 2
 
@@ -57,7 +59,8 @@ def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
         script = (rates - usual) / (usual + _RARE_TERM)
         own = np.minimum(uses[reason] / max(sizes[reason], 1), _MOST_USE * rates)
         followed = (own - usual) @ script / max((rates - usual) @ script, 1e-9)
-        return float(followed + _LARGE_HOST * sizes[others].sum() / sizes.sum() - _SAME_SCRIPT)
+        share = sizes[others].sum() / sizes.sum()
+        return float(followed - np.interp(share, (0, _VERY_LARGE), _SAME_SCRIPT))
 
     hosts, claims = np.full(len(origins), -1), np.full(len(origins), -np.inf)
     order = np.argsort(-sizes[:-1], kind="stable")
