@@ -182,7 +182,7 @@ def test_nested_turns_with_missing_and_shared_ids(spark, session, saved, make_ch
         chat["date"] = datetime(2025, 4, 1 + number % 30, 23, 30, tzinfo=UTC)
     table = pl.DataFrame([*chats, chats[0]])
     frame = spread(session, table).selectExpr("*", "map('plan', 'basic') as attributes")
-    result = spark.assign(saved, frame, cost_by_queue={})
+    result = spark.assign(saved, frame)
     local = callsift.assign(saved, table.with_columns(plan=pl.lit("basic")))
     ours = collected(result.conversations)
     assert ours["conversation_id"].n_unique() == 601
@@ -230,14 +230,18 @@ def test_turns_that_only_row_order_would_place_are_refused(spark, session, turns
         spark.analyze(spread(session, change(turns.head(500))), encoder="words")
 
 
-def test_a_mistake_outside_the_sample_is_explained(spark, session, turns, result):
-    outside = turns.join(result.sample.conversations, on="conversation_id", how="anti")
-    is_odd = pl.col("conversation_id") == outside["conversation_id"][0]
-    odd = turns.with_columns(queue=pl.when(is_odd).then(pl.lit("Night")).otherwise("queue"))
-    costing = CostOptions(cost_by_queue={"Billing": 45, "Care": 30})
+def test_a_queue_too_small_for_the_sample(spark, session, turns, result):
+    model = replace(result.model, costing=CostOptions(cost_by_queue={"Billing": 45, "Care": 30}))
+    is_odd = pl.col("conversation_id") == "c7"
+    frame = spread(
+        session, turns.with_columns(queue=pl.when(is_odd).then(pl.lit("Night")).otherwise("queue"))
+    )
     with pytest.raises(CallsiftError, match="their queue is 'Night'") as caught:
-        spark.assign(replace(result.model, costing=costing), spread(session, odd))
+        spark.assign(model, frame)
     assert caught.value.__cause__ is not None  # it came from an executor
+    rated = spark.assign(model, frame, cost_by_queue={"night": 60})
+    (night,) = rated.conversations.where("queue = 'Night'").collect()
+    assert night.cost == night.handle_minutes > 0
 
 
 def test_each_entry_point_says_where_the_other_input_goes(spark, session, turns):

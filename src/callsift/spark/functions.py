@@ -23,7 +23,7 @@ def analyze(frame: DataFrame, *, progress: Progress = quiet, **options: Any) -> 
     """As `callsift.analyze`, for a DataFrame with a row for each turn or each conversation."""
     settings = settings_of(options, progress)
     progress("Drawing a sample")
-    pool = draw(frame, ReadOptions.among(options), settings.run.seed)
+    pool = draw(frame, ReadOptions.among(options), settings.costing, settings.run.seed)
     return _spread(pool, fit(pool.reading, settings, _of_sample(progress)), progress)
 
 
@@ -40,7 +40,7 @@ def assign(
     given = result.sample if isinstance(result, SparkAnalysis) else result
     model, earlier = model_and_earlier(given, encoder, progress, options, device)
     progress("Drawing a sample")
-    pool = draw(frame, ReadOptions.among(options), model.options["seed"])
+    pool = draw(frame, ReadOptions.among(options), model.costing, model.options["seed"])
     check_rates(pool.reading.corpus, model.costing, CostOptions.among(options))
     sample = assigning.assign(model, earlier, pool.reading, _of_sample(progress))
     return _spread(pool, sample, progress)

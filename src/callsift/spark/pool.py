@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
 import polars as pl
+import pyarrow as pa
 from pyspark.sql import DataFrame
 
 from callsift.core.errors import CallsiftError
+from callsift.core.fields import column_for
+from callsift.options.costing import RATED, CostOptions
 from callsift.read import Reading, ReadOptions, headers, read
 from callsift.read.containers.values import as_text
 from callsift.read.table import trimmed
@@ -36,7 +40,7 @@ class Pool:
     is_all: bool
 
 
-def draw(frame: DataFrame, options: ReadOptions, seed: int) -> Pool:
+def draw(frame: DataFrame, options: ReadOptions, costing: CostOptions, seed: int) -> Pool:
     if not isinstance(frame, DataFrame) or frame.isStreaming:
         raise CallsiftError(
             "`callsift.spark` takes a PySpark DataFrame that is not a stream. For a file or any "
@@ -48,6 +52,7 @@ def draw(frame: DataFrame, options: ReadOptions, seed: int) -> Pool:
     size, reader = rows.size, rows.reader(options)
     is_all = _wanted(size) >= size.conversations
     marked = rows.drawn(_wanted(size), seed).toArrow()
+    marked = marked if is_all else _with_each_rate(marked, rows, costing)
     reading = reader.read(marked)
 
     account = reading.accounts[0]
@@ -57,7 +62,7 @@ def draw(frame: DataFrame, options: ReadOptions, seed: int) -> Pool:
         # Drawn by another column, the rows were of broken conversations, and prove nothing.
         if has_turn_rows and not is_all:
             raise CallsiftError(_NO_ID)
-        return draw(frame, replace(options, id_column=found), seed)
+        return draw(frame, replace(options, id_column=found), costing, seed)
     has_speakers = has_turn_rows and columns.keys() & {"speaker", "name"}
     if has_speakers and (not found or 2 * size.with_id <= size.rows):
         raise CallsiftError(_NO_ID)
@@ -82,6 +87,19 @@ def draw(frame: DataFrame, options: ReadOptions, seed: int) -> Pool:
 def _wanted(size: Size) -> int:
     least, most = (limit * size.conversations // max(size.bytes, 1) for limit in BYTES)
     return max(min(max(CONVERSATIONS, least), most), 1)
+
+
+def _with_each_rate(marked: pa.Table, rows: Rows, costing: CostOptions) -> pa.Table:
+    """A rate for a queue too small to be drawn would be refused as a mistake."""
+    names = rows.frame.columns
+    for field in RATED:
+        if costing.rates(field) and (column := column_for(field, names)):
+            drawn = {str(it).strip().lower() for it in marked[f"c{names.index(column)}"].unique()}
+            if missing := {name.lower() for name in costing.rates(field)} - drawn:
+                more = rows.one_of_each(column, sorted(missing)).toArrow()
+                is_new = ~np.isin(more["group"], marked["group"])
+                marked = pa.concat_tables([marked, more.filter(is_new)])
+    return marked
 
 
 def _refuse_unordered(reading: Reading, table: pl.DataFrame, reader: Reader) -> None:

@@ -48,14 +48,19 @@ class Rows:
 
     def drawn(self, conversations: int, seed: int) -> DataFrame:
         """The rows of about that many, chosen by a hash of their content."""
-        rows = self._marked.drop("bytes")
         if conversations >= self.size.conversations:
-            return rows
+            return self._marked.drop("bytes")
         # Copies of one text are numbered, so that each has a chance of its own.
         copy = sql.row_number().over(Window.partitionBy("content").orderBy("group"))
         lot = sql.pmod(sql.xxhash64("content", copy, sql.lit(seed)), self.size.conversations)
         chosen = self._groups.select("group", lot.alias("lot")).where(f"lot < {conversations}")
-        return rows.join(sql.broadcast(chosen), "group", "semi")
+        return self._of(chosen)
+
+    def one_of_each(self, column: str, values: list[str]) -> DataFrame:
+        """The rows of a conversation for each of these values, which are in lower case."""
+        value = sql.lower(sql.trim(f"c{self.frame.columns.index(column)}"))
+        chosen = self._marked.where(value.isin(values)).groupBy(value)
+        return self._of(chosen.agg(sql.min("group").alias("group")))
 
     def batched(self) -> DataFrame:
         """Whole conversations, sorted into batches that no partitioning or setting changes."""
@@ -65,6 +70,9 @@ class Rows:
         tasks = min(batches, max(_TASKS, batches // _BATCHES_IN_A_TASK))
         shuffled = numbered.drop("bytes", "group").repartition(tasks, "batch")
         return shuffled.sortWithinPartitions("batch")
+
+    def _of(self, groups: DataFrame) -> DataFrame:
+        return self._marked.drop("bytes").join(sql.broadcast(groups), "group", "semi")
 
     @cached_property
     def _marked(self) -> DataFrame:
