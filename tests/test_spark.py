@@ -3,6 +3,7 @@ import random
 import signal
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from importlib import import_module
 from subprocess import check_output
 from types import SimpleNamespace
 
@@ -153,6 +154,7 @@ def test_edits_reach_every_executor_even_if_one_is_killed(
         sent = send(*given)
 
         def run(batches, schema):
+            assert import_module("polars").thread_pool_size() == 1
             for at, batch in enumerate(sent().run(batches, schema)):
                 yield batch
                 if at == 1 and not mark.exists():
@@ -222,6 +224,7 @@ def test_what_one_row_settles_holds_in_every_batch(
     ("change", "advice"),
     [
         (lambda it: it.drop("sent_at"), "order_column="),
+        (lambda it: it.with_columns(pl.col("sent_at").dt.truncate("1h")), "order_column="),
         (lambda it: it.drop("conversation_id"), "id_column="),
     ],
 )
