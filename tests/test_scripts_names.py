@@ -8,7 +8,7 @@ from callsift.describe import describe_reasons
 from callsift.describe.concepts import describe_concepts
 from callsift.encode import open_encoder
 from callsift.text.wording import folded, wording
-from callsift.text.words import words_of
+from callsift.text.words import are_empty_abroad, words_of
 
 
 def described(chats):
@@ -63,3 +63,12 @@ def test_a_concept_of_courtesies_alone_is_named_by_its_sentence():
     texts = ["好的，谢谢。"]
     names, _ = describe_concepts(texts, np.array([1]), np.array([0]), open_encoder("words"))
     assert names == ["好的，谢谢"]
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_a_greeting_has_no_subject_and_a_request_has(code):
+    language = LANGUAGES[code]
+    greeting, _, _, thanks = language.courtesies
+    asked = [text for reason in language.reasons for text in reason[1:]]
+    empty = are_empty_abroad(pl.Series([greeting, thanks, *asked]))
+    assert empty.tolist() == [True, True] + [False] * len(asked)

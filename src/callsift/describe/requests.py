@@ -7,6 +7,7 @@ from callsift.describe.key_utterances import REQUEST
 from callsift.text.lexicon import is_subject
 from callsift.text.sentences import sentences
 from callsift.text.tokens import Tokens
+from callsift.text.words import are_empty_abroad
 
 _FEWEST_TOKENS = 3
 
@@ -25,6 +26,7 @@ def requests(turns: pl.DataFrame) -> pl.DataFrame:
     subjects = tokens.count(is_subject(tokens.words))
     lengths = tokens.count(tokens.words.str.contains(r"^\w"))
     asks = said["text"].str.contains(REQUEST).to_numpy()
-    said = said.with_columns(asks=asks).filter((subjects > 0) & (lengths >= _FEWEST_TOKENS))
+    real = (subjects > 0) & (lengths >= _FEWEST_TOKENS) & ~are_empty_abroad(said["text"])
+    said = said.with_columns(asks=asks).filter(real)
     is_first = pl.struct("conversation_id", "reason_id").is_first_distinct()
     return said.filter(is_first | pl.col("asks")).drop("asks")

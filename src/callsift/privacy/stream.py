@@ -31,7 +31,6 @@ from callsift.privacy.marks import (
 )
 from callsift.privacy.requests import Turns, requested
 from callsift.privacy.signs import plain_signs
-from callsift.text.tokens import positions
 
 _ENDS = pl.Series([f" {end} " for end in (shapes.REPLY, shapes.MORE, shapes.LAST)])
 _PLACEHOLDERS = {kind: f"[{kind.name}]" for kind in Kind}
@@ -46,10 +45,9 @@ class Stream:
         whole = plain_signs(self._lines).str.join("")
         self.text: str = whole.item()
         chunks = whole.str.split(" ").explode(empty_as_null=False).head(-1)
-        distinct = chunks.unique()
-        chunk_ids = positions(chunks, distinct)
+        distinct, chunk_ids = _numbered(chunks)
         keys, counts, table = shapes.tabled(distinct.to_list())
-        vocabulary = keys.unique()
+        vocabulary, key_ids = _numbered(keys)
         self.keys = dict(zip(vocabulary.to_list(), count(), strict=False))
 
         own_counts = counts.take(chunk_ids)
@@ -58,7 +56,7 @@ class Stream:
         self._chunk_start = np.repeat(np.cumsum(widths) - widths, own_counts)
         self._ids, self._starts, self._stops = ids, table["start"], table["stop"]
         self._digits = table["digits"].astype(np.int64)
-        self.key = positions(keys, vocabulary).take(ids)
+        self.key = key_ids.take(ids)
 
         learned = keys.is_in(ordinary.implode()).to_numpy() * np.uint64(LEARNED)
         self.traits = (table["traits"] | learned).take(ids)
@@ -270,3 +268,9 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
 
 def _any(traits: NDArray[np.uint64], wanted: int) -> Flags:
     return (traits & np.uint64(wanted)).astype(bool)
+
+
+def _numbered(values: pl.Series) -> tuple[pl.Series, Ints]:
+    """The distinct values, and each value's place among them."""
+    distinct = values.unique()
+    return distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)

@@ -122,7 +122,9 @@ def _japanese() -> _Patterns:
     soft = rf"{name}(?:\s?(?![はがのをにでとも])[ぁ-ん]{{2,4}}?[{_HAN}]?)??"
     start = f"(?<![{_HAN}{_KANA}])"
     nobody = "(?<![客皆仕同模多各奥神嬢母父兄姉者員屋社労走子方手主族達])"
-    listed = rf"(?:{_surnames('ja', 2)})(?:\s?{word})?"
+    # Looking ahead first spares most words the long list.
+    listed = rf"(?={name}\s?(?:様|さ[まん]|くん|ちゃん|です|でご|が[承担対ご]))"
+    listed += rf"(?:{_surnames('ja', 2)})(?:\s?{word})?"
     lot = rf"{_NUMBER}(?:(?:丁目|番地?|号|[-－ー−の]){_NUMBER})"
     area = f"[{_HAN}{_KANA}]"
     return _Patterns(

@@ -2,13 +2,17 @@
 
 # ruff: noqa: RUF001 (other scripts are meant)
 
+import numpy as np
 import polars as pl
 import Stemmer
 
-from callsift.text.language_names import NAMES
+from callsift.core.arrays import Flags
+from callsift.text.language import languages_of
+from callsift.text.language_names import ENGLISH, NAMES
 from callsift.text.tokens import ANY_PLACEHOLDER, UNSPACED
 from callsift.text.wording import folded, wording
 
+_SAMPLE = 1000
 _LETTERS = rf"[\w--[_ー{UNSPACED}]]+"
 _ELIDED = r"(?i:[cdjlmnst]|qu|un|dov|(?:de|da|a|ne|su)ll)['’]"
 # Japanese goes by its scripts: a stem in kanji or katakana, then an ending or particle in hiragana.
@@ -45,6 +49,16 @@ def words_of(texts: pl.Series, language: str) -> pl.DataFrame:
     parts = _japanese(pieces) if language == "ja" else _parts(pieces, language)
     kinds = _described(parts, language)
     return found.join(kinds, on="piece", maintain_order="left_right").drop("piece")
+
+
+def are_empty_abroad(texts: pl.Series) -> Flags:
+    """Which texts have only the fillers of a language other than English that the texts use."""
+    distinct = texts.unique().to_frame("text").sort(pl.col("text").hash(), "text")
+    empty = np.zeros(len(texts), bool)
+    for language in set(languages_of(distinct["text"].head(_SAMPLE))) - {ENGLISH}:
+        content = words_of(texts, language).filter("content")["row"].to_numpy()
+        empty |= np.bincount(content, minlength=len(texts)) == 0
+    return empty
 
 
 def _parts(pieces: pl.DataFrame, language: str) -> pl.DataFrame:

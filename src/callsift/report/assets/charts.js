@@ -4,7 +4,18 @@ const SERIES = [0, 1, 2, 3, 4, 5].map((at) => `series-${at}`);
 
 /** plotly.js reads some tags in its text, so all text from the data passes through here. */
 const plain = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-const short = (text, length) => plain([...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text);
+const WIDE = /[\u2e80-\ua4cf\uac00-\ud7a3\uff00-\uff60]/g;
+/** In Latin letters. One of Chinese, Japanese or Korean takes two. */
+const widthOf = (text) => text.replace(/\p{Mn}/gu, "").replace(WIDE, "..").length;
+const pieces = (text, granularity) => Array.from(new Intl.Segmenter("en", { granularity }).segment(text), (each) => each.segment);
+
+function short(text, length) {
+  const kept = pieces(text, "grapheme").slice(0, length);
+  const fits = widthOf(text) <= length;
+  while (!fits && widthOf(kept.join("")) >= length) kept.pop();
+  return isolated(plain(fits ? text : `${kept.join("")}…`));
+}
+
 const hover = (title, ...details) => [`<b>${short(title, 70)}</b>`, ...details.filter(Boolean).map(plain)].join("<br>");
 
 function palette() {

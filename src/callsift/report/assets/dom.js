@@ -29,10 +29,20 @@ function bar(fraction, colour) {
   return h("span.bar", { "aria-hidden": "true" }, h("i", { style }));
 }
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+/** Keeps right-to-left data from reordering the English and the figures around it. */
+const isolated = (text) => (RIGHT_TO_LEFT.test(text) ? `\u2068${text}\u2069` : text);
+
+/** As `dir="auto"`, but a placeholder or a brand at the start does not decide. */
+function direction(text) {
+  const letters = text.replace(/\[[A-Z]+\]|\P{L}/gu, "");
+  return 2 * [...letters].filter((letter) => RIGHT_TO_LEFT.test(letter)).length > letters.length ? "rtl" : "auto";
+}
+
 const quotes = (texts) =>
   h(
     "ul.quotes",
-    texts.map((text) => h("li", { dir: "auto" }, text)),
+    texts.map((text) => h("li", { dir: direction([text].flat()[0]) }, text)),
   );
 
 /** Buttons of which one is pressed. `options` maps each value to its label. */
@@ -47,9 +57,13 @@ function choices(label, options, current, choose) {
   return h(".choices", { role: "group", "aria-label": label }, buttons);
 }
 
+// Accents, Hebrew and Arabic vowels, and unseen marks. Those of Hindi and Japanese make another word.
+const OPTIONAL_SIGNS = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0640\p{Cf}]/gu;
+
 /** A test for texts that hold every word of the query, whatever their case and accents. */
 function matcher(query) {
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  // The way through capitals makes ß like ss, and the Turkish and Greek variants of a letter alike.
+  const fold = (text) => text.normalize("NFKD").toUpperCase().replace(OPTIONAL_SIGNS, "");
   const words = fold(query).split(/\s+/).filter(Boolean);
   return (text) => words.every((word) => fold(text).includes(word));
 }

@@ -2,8 +2,8 @@
 const edits = recall("edits") ?? [];
 
 const EDIT_KINDS = {
-  rename: { say: ({ to }) => `Rename to “${to}”`, yaml: ({ id, to }) => `- rename: ${id}\n  to: ${to}` },
-  merge: { say: ({ to }) => `Merge into ${editedName(to)}`, yaml: ({ id, to }) => `- merge: [${id}]\n  into: ${to}` },
+  rename: { say: ({ to }) => `Rename to “${isolated(to)}”`, yaml: ({ id, to }) => `- rename: ${id}\n  to: ${to}` },
+  merge: { say: ({ to }) => `Merge into ${isolated(editedName(to))}`, yaml: ({ id, to }) => `- merge: [${id}]\n  into: ${to}` },
   ignore: { say: () => "Ignore", yaml: ({ id }) => `- ignore: ${id}` },
   adopt: { say: () => "Adopt", yaml: ({ id }) => `- adopt: ${id}` },
   split: { say: () => "Split", yaml: ({ id }) => `- split: ${id}` },
@@ -33,7 +33,7 @@ function editor(redraw) {
   function listEdits() {
     fill(
       list,
-      edits.map((edit) => h("li", h("b", nameOf(edit.id)), `: ${EDIT_KINDS[edit.kind].say(edit)}`)),
+      edits.map((edit) => h("li", h("b", isolated(nameOf(edit.id))), `: ${EDIT_KINDS[edit.kind].say(edit)}`)),
     );
     list.scrollTop = list.scrollHeight;
     undo.disabled = save.disabled = !edits.length;
@@ -85,7 +85,7 @@ function editor(redraw) {
     const option = (each) => h("option", { value: each }, `${editedName(each)} (${each})`);
     const buttons = Object.entries({
       Rename: () =>
-        ask(cell, "rename", id, h("input", { "aria-label": "New name", value: editedName(id), maxlength: 80 })),
+        ask(cell, "rename", id, h("input", { "aria-label": "New name", dir: "auto", value: editedName(id), maxlength: 80 })),
       Merge: () =>
         ask(
           cell,

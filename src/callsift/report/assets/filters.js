@@ -40,8 +40,8 @@ function clearFilters() {
 function scope({ total, dates, filtered }) {
   const all = counted(DATA.total.conversations, "conversation");
   const chosen = filtered
-    ? chosenSelects().map((each) => `${capital(each.name)}: ${each.selectedOptions[0].text}`)
+    ? chosenSelects().map((each) => `${isolated(capital(each.name))}: ${isolated(each.selectedOptions[0].text)}`)
     : [];
   const size = filtered ? `${number(total.conversations)} of ${all}` : all;
-  return [DATA.source, size, dates[0] && days(...dates), ...chosen].filter(Boolean).join(" · ");
+  return [isolated(DATA.source), size, dates[0] && days(...dates), ...chosen].filter(Boolean).join(" · ");
 }

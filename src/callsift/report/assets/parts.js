@@ -16,7 +16,7 @@ const reasonColumn = {
     h(
       ".reason",
       h("b", reasonLink(id)),
-      h("small", id === OTHER ? "No reason found" : `${id} · ${REASONS.get(id).theme}`),
+      h("small", id === OTHER ? "No reason found" : `${id} · ${isolated(REASONS.get(id).theme)}`),
     ),
 };
 
@@ -35,7 +35,7 @@ function barColumn(rows, name) {
 function ranking(rows, name, format, label = (row) => reasonLink(row.reason_id)) {
   const most = Math.max(...rows.map((row) => row[name]));
   const items = rows.map((row) =>
-    h("li", h("span", { dir: "auto" }, label(row)), h("span.figure", format(row[name])), bar(row[name] / most)),
+    h("li", h("span", h("bdi", label(row))), h("span.figure", format(row[name])), bar(row[name] / most)),
   );
   return h("ol.ranking", items);
 }
@@ -74,7 +74,7 @@ function searchable(label, rows, textOf, draw, state = { query: "" }) {
   const update = () => {
     const matches = matcher(state.query);
     const found = rows.filter((row) => matches(textOf(row)));
-    fill(status, state.query.trim() && `${found.length || "None"} of ${number(rows.length)} match “${state.query}”.`);
+    fill(status, state.query.trim() && `${found.length || "None"} of ${number(rows.length)} match “${isolated(state.query)}”.`);
     fill(place, draw(found));
   };
   const oninput = ({ target }) => {
@@ -82,6 +82,6 @@ function searchable(label, rows, textOf, draw, state = { query: "" }) {
     update();
   };
   update();
-  const box = h("input", { type: "search", placeholder: label, "aria-label": label, value: state.query, oninput });
+  const box = h("input", { type: "search", dir: "auto", placeholder: label, "aria-label": label, value: state.query, oninput });
   return { box, content: [status, place], update };
 }

@@ -8,8 +8,8 @@ function openReason(id) {
   openedReason = id;
   const reason = figures.byId.get(id);
   const close = h("button", { onclick: () => drawer.close() }, "Close");
-  const title = h("h2", { id: "drawer-title", dir: "auto" }, reason.name);
-  const kind = id === OTHER ? "Conversations in which no reason was found" : `${id} · Theme: ${reason.theme} `;
+  const title = h("h2", { id: "drawer-title" }, isolated(reason.name));
+  const kind = id === OTHER ? "Conversations in which no reason was found" : `${id} · Theme: ${isolated(reason.theme)} `;
   const heading = h("", title, h("p.muted", kind, reason.status && badge(STATUS[reason.status], true)));
   if (!drawer.open) drawer.showModal();
   show(drawer, h(".inner", h("header.toolbar.spread", heading, close), reasonStats(reason), reasonEvidence(reason)));
@@ -19,7 +19,7 @@ function openReason(id) {
 
 function reasonOnPaper(id) {
   const reason = figures.byId.get(id);
-  const heading = h("", h("h2.big", { dir: "auto" }, reason.name), h("p.muted", `${id} · Theme: ${reason.theme}`));
+  const heading = h("", h("h2.big", isolated(reason.name)), h("p.muted", `${id} · Theme: ${isolated(reason.theme)}`));
   return [heading, reasonStats(reason), reasonEvidence(reason)];
 }
 
@@ -49,7 +49,7 @@ function reasonEvidence({ reason_id: id, key_utterances }) {
   const concept = ({ name, share, conversations, examples }) =>
     h(
       "li",
-      h("b", { dir: "auto" }, name),
+      h("b", isolated(name)),
       h("span.figure", `${number(conversations)} · ${rough(share)}`),
       bar(share),
       quotes(lines(examples).slice(0, 2)),

@@ -44,7 +44,7 @@ function procedure(id) {
     const asks = asks_for && badge(`Asks for ${asks_for.replaceAll(";", ",")}`);
     return h(
       "li",
-      h("p", { dir: "auto" }, key_utterance),
+      h("p", { dir: direction(key_utterance) }, key_utterance),
       h("small", `In ${rough(share)} of conversations`, length),
       " ",
       asks,

@@ -57,7 +57,7 @@ function placeLabels(rows, pixelsOf, right) {
   const boxes = rows.map(pixelsOf).map(([x, y]) => [x, y, 10, 10]);
   const placed = new Map();
   for (const row of rows) {
-    const [[x, y], width] = [pixelsOf(row), 6.2 * Math.min(row.name.length, 24)];
+    const [[x, y], width] = [pixelsOf(row), 6.2 * Math.min(widthOf(row.name), 24)];
     const [before, after, above, below] = [x - width / 2 - 9, x + width / 2 + 9, y + 14, y - 14];
     const sides = {
       "middle right": [after, y],

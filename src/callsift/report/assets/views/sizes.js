@@ -30,7 +30,7 @@ function paretoCard() {
           x: running.slice(0, rows.length),
           line: { color: colours["series-1"], width: 2 },
           marker: { size: 7, line: { color: colours.card, width: 1 } },
-          hovertext: rows.map((row, at) => hover(`Down to ${row.name}`, `${percent(running[at])} of the total`)),
+          hovertext: rows.map((row, at) => hover(`Down to ${isolated(row.name)}`, `${percent(running[at])} of the total`)),
         },
       ],
       bargap: 0.3,
@@ -64,7 +64,17 @@ function paretoCard() {
 }
 
 /** Breaks a name into short lines, so that it fits a tile. */
-const tileText = (name) => (name.match(/\S.{0,11}(?=\s|$)|\S{1,16}/gu) ?? []).slice(0, 3).map(plain).join("<br>");
+function tileText(name) {
+  const rows = [""];
+  for (const word of name.split(/(?<=\s)/).flatMap((each) => (each.match(WIDE) ? pieces(each, "word") : each))) {
+    if (rows.at(-1) && widthOf((rows.at(-1) + word).trim()) > 12) rows.push("");
+    rows[rows.length - 1] += word;
+  }
+  return rows
+    .slice(0, 3)
+    .map((row) => short(row.trim(), 18))
+    .join("<br>");
+}
 
 function mapCard() {
   return measuredCard("Map of themes and reasons", "Area shows size. Select a reason to open it.", AMOUNTS, (name) => {

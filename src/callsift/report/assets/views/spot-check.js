@@ -33,12 +33,12 @@ function spotCheckView() {
   function deal(at) {
     dealt = at;
     const { id, shares } = DECK[at];
-    const found = shares.map(([reason, share]) => nameOf(reason) + (shares.length > 1 ? ` (${rough(share)})` : ""));
+    const found = shares.map(([reason, share]) => isolated(nameOf(reason)) + (shares.length > 1 ? ` (${rough(share)})` : ""));
     const question =
       shares[0][0] === OTHER
         ? "No reason was found. Did the customer come for nothing?"
         : `Did the customer come for: ${found.join(", ")}?`;
-    fill(heading, h("small", `${at + 1} of ${DECK.length} · Conversation ${id}`), h("h2", question));
+    fill(heading, h("small", `${at + 1} of ${DECK.length} · Conversation ${isolated(id)}`), h("h2", question));
     fill(text, transcript(DECK[at]));
     fill(result, verdict());
     buttons.forEach((button, place) => button.setAttribute("aria-pressed", marks[at] === !place));
