@@ -42,7 +42,9 @@ def accuracy(
         hidden.append({"turns": said})
     step = size or len(hidden)
     corpora = [read(hidden[at : at + step]).corpus for at in range(0, len(hidden), step)]
-    found = pl.concat(corpus.turns["speaker"] for corpus in corpora).cast(pl.String)
+    found = pl.concat(
+        batch.turns["speaker"] for corpus in corpora for batch in corpus.batches(10**6)
+    ).cast(pl.String)
     return found.eq_missing(pl.Series(truth)).mean()
 
 
@@ -128,7 +130,7 @@ def speed(data: Path, count: int, repeats: int) -> str:
     with tempfile.TemporaryDirectory() as folder:
         for name, path in exports(data, count, Path(folder)):
             bare = min(timed(bare_load, path)[0] for _ in range(repeats))
-            runs = [timed(lambda path: len(read(path).corpus.turns), path) for _ in range(repeats)]
+            runs = [timed(lambda path: read(path).corpus.turn_count, path) for _ in range(repeats)]
             wall, cpu, turns = min(runs)
             rows.append([name, f"{turns:,}", f"{wall:.1f}", f"{cpu:.1f}", f"{wall / bare:.1f}x"])
     note = f"Best of {repeats}. A bare load is by Polars, or json for JSON Lines. {hardware()}."

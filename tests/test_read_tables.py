@@ -127,7 +127,7 @@ def test_row_order_plays_no_part(place, data):
     rows = data.draw(st.lists(row, max_size=8))
     rows += [{"chat_id": "c", place: n, "role": "user", "text": "d"} for n in (1, 2)]
     first, second = read(rows).corpus, read(data.draw(st.permutations(rows))).corpus
-    assert first.turns.height == len(rows)
+    assert first.turns.height == len({frozenset(row.items()) for row in rows})
     assert sorted(first.turns.rows(), key=str) == sorted(second.turns.rows(), key=str)
     if len({(row["chat_id"], row[place]) for row in rows}) == len(rows):
         assert first.turns.equals(second.turns)

@@ -173,6 +173,6 @@ def explained() -> Iterator[None]:
     except OSError as error:
         raise CallsiftError(
             f"Cannot keep the turns in a temporary file: {error.strerror or error}. An export this "
-            "large needs free space of about its own size. Free some, or set TMPDIR to a folder "
-            "on another disk."
+            "large needs free space of up to twice its unpacked size. Free some, or set TMPDIR to "
+            "a folder on another disk."
         ) from error

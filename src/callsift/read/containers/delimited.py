@@ -11,6 +11,7 @@ from itertools import chain, islice
 import polars as pl
 
 from callsift.core.errors import CallsiftError
+from callsift.core.threads import in_order
 from callsift.options.reading import ReadOptions
 from callsift.read.containers.files import Stream, beginning, blocks, chunks, rewound, size
 from callsift.read.containers.grid import (
@@ -21,7 +22,7 @@ from callsift.read.containers.grid import (
 )
 from callsift.read.containers.stray_quotes import KNOWN_ROWS, swallowed_rows
 from callsift.read.ledger import AmbiguityError
-from callsift.read.runs import Store, batched, block_bytes
+from callsift.read.runs import THREADS, Store, batched, block_bytes
 from callsift.read.stack import Stack, empty
 
 _SAMPLE_BYTES = 100_000
@@ -109,22 +110,27 @@ def _watched(
 
 
 def _regular(stream: Stream, separator: str, title_lines: int) -> Iterator[pl.DataFrame]:
+    def parsed(content: bytes) -> pl.DataFrame:
+        return pl.read_csv(content, has_header=False, separator=separator, infer_schema=False)
+
     for _ in islice(rewound(stream), title_lines):
         pass
-    header, rows, quotes = b"", [], 0
+    rows = _whole_rows(stream)
+    yield (top := parsed(next(rows, b"")))
+    header = (separator.join("x" * top.width) + "\n").encode()
+    yield from in_order(lambda block: parsed(header + block).slice(1), rows, THREADS)
+
+
+def _whole_rows(stream: Stream) -> Iterator[bytes]:
+    """Blocks that do not end within a quoted cell."""
     for block in blocks(stream):
-        rows.append(block)
-        quotes += block.count(b'"')
-        # The block may end within a quoted cell.
+        quotes, rest = block.count(b'"'), bytearray()
         while quotes % 2 and (line := stream.readline()):
-            rows.append(line)
+            rest += line
             quotes += line.count(b'"')
-            if len(rows) % 1000 == 0 and sum(map(len, rows)) > _LONGEST_ROW:
+            if len(rest) > _LONGEST_ROW:
                 raise pl.exceptions.ComputeError
-        content = b"".join([header, *rows])
-        grid = pl.read_csv(content, has_header=False, separator=separator, infer_schema=False)
-        yield grid.slice(1) if header else grid
-        header, rows = (separator.join("x" * grid.width) + "\n").encode(), []
+        yield block + rest
 
 
 def _irregular(

@@ -13,7 +13,7 @@ from callsift.read.events import flagged
 from callsift.read.handle_time import handle_seconds
 from callsift.read.headers import candidates
 from callsift.read.ids import refuse_rounded
-from callsift.read.layouts import tickets
+from callsift.read.layouts import replies, tickets
 from callsift.read.layouts.assemble import Draft, assemble, flat, without_strays
 from callsift.read.layouts.row_order import (
     Owners,
@@ -35,6 +35,9 @@ _SHARES = 8
 
 
 def parse(stack: Stack, options: ReadOptions) -> list[Draft]:
+    if not options.id_column:
+        stack, thread = replies.threaded(stack)
+        options = replace(options, id_column=thread)
     parts = tickets.parts(stack, options)
     if parts:
         fullest = max(parts, key=stack.cells.count)
@@ -87,6 +90,9 @@ def _read(
         handle_seconds=seconds,
         **{meaning: cells[meaning] for meaning in ("id", "name", "text", "order", "tiebreak")},
     )
+    if (repeats := _repeats(table, rows)).any():
+        table.skip(repeats, "rows that repeat another")
+        table, rows = table.filter(~repeats), rows.filter(~repeats)
     order = spoken_order(table, rows)
     conversations = (
         rows.group_by("conversation")
@@ -156,6 +162,16 @@ def _repeated_id(stack: Stack, names: list[str], who: str) -> str | None:
             if sum(changes(voices.filter(it), pl.Series(hashes[it])) for it in shares) > 0:
                 counts[name] = count
     return max(counts, key=counts.__getitem__, default=None)
+
+
+def _repeats(table: Table, rows: pl.DataFrame) -> pl.Series:
+    """Copies of an earlier row, if its number, id or second shows that it was not said twice."""
+    marks = ["order", "tiebreak", *(["start"] if table.any(rows["start"] % 60 != 0) else [])]
+    is_marked = rows.select(pl.any_horizontal(pl.col(marks).is_not_null())).to_series()
+    suspects = (is_marked & rows.select("conversation", *marks).is_duplicated()).arg_true()
+    cells = table.cells[suspects].with_columns(rows["conversation"][suspects].alias(OWNER))
+    copies = suspects.filter(~cells.to_struct().is_first_distinct())
+    return pl.repeat(False, len(table), eager=True).scatter(copies, True)
 
 
 def _is_constant(table: Table, values: pl.Series) -> bool:

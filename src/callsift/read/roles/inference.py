@@ -119,7 +119,7 @@ def _prior(people: pl.DataFrame) -> Floats:
         gist.str.count_matches(_AGENT_CUES).sqrt() - gist.str.count_matches(_CUSTOMER_CUES).sqrt()
     )
     size = (pl.col("said").str.len_chars() + 20).log()
-    odds = 2 * cues + _lead(size) + 1.5 * _lead(pl.col("seen").log()).fill_null(0)
+    odds = 2 * cues + _lead(size) + 1.5 * pl.col("seen").log().fill_null(0)
     return people.select(odds.round(9)).to_series().to_numpy()
 
 
