@@ -89,3 +89,9 @@ def test_row_order_and_disk_change_nothing(chats, monkeypatch):
 def test_a_large_export_of_one_text_runs(text):
     given = [{"id": str(at), "turns": [{"text": text}]} for at in range(1_200)]
     assert callsift.analyze(given, **OPTIONS).reasons["conversations"].max() == 1_200
+
+
+def test_unrelated_rare_reasons_share_no_theme(chats):
+    roaming = "roaming abroad travel holiday spain border data bundle network foreign tariff zone"
+    reasons = callsift.analyze(chats + salad("roaming", roaming, 16), **OPTIONS).reasons
+    assert reasons.filter(conversations=16)["theme_id"].n_unique() == 2

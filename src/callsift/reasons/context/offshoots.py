@@ -9,9 +9,10 @@ from callsift.reasons.context.order import are_phases
 from callsift.reasons.context.pool import FEW, Survey
 
 _VERY_LARGE, _DWARFED = 0.1, 8
-# How much of its script an offshoot follows, for a tiny host and for a very large one. Small
+# How much of its script an offshoot follows, by the share that the host has. Small
 # services can be handled much alike, while a large one has many sides.
-_SAME_SCRIPT = (0.9, 0.42)
+_SHARES, _SAME_SCRIPT = (0, 0.1, 0.16), (0.9, 0.45, 0.36)
+_SAME_THEME = 0.25
 _RARE_TERM = 0.01
 _MOST_USE = 2
 
@@ -41,7 +42,7 @@ def settled(first: Survey, second: Survey, wanted: int | None) -> tuple[Ints, In
     places = np.full(count + 1, -1)
     places[kept] = np.arange(len(kept))
     turns = summing(places[homes], len(kept)) @ shared
-    return places[homes], _themes(first.model.themes, second.model.themes[kept], turns)
+    return places[homes], _themes(first.model.themes, second, kept, turns)
 
 
 def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
@@ -51,16 +52,10 @@ def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
     reason that it came from, and some words of its own. A new reason lacks much of that script.
     """
     sizes = survey.sizes
-    uses = (summing(survey.states, len(sizes)) @ survey.matters).toarray()
-    usual = uses.sum(axis=0) / sizes.sum()
 
     def claim(reason: int, others: Ints) -> float:
-        rates = uses[others].sum(axis=0) / max(sizes[others].sum(), 1)
-        script = (rates - usual) / (usual + _RARE_TERM)
-        own = np.minimum(uses[reason] / max(sizes[reason], 1), _MOST_USE * rates)
-        followed = (own - usual) @ script / max((rates - usual) @ script, 1e-9)
         share = sizes[others].sum() / sizes.sum()
-        return float(followed - np.interp(share, (0, _VERY_LARGE), _SAME_SCRIPT))
+        return float(_followed(survey, reason, others) - np.interp(share, _SHARES, _SAME_SCRIPT))
 
     hosts, claims = np.full(len(origins), -1), np.full(len(origins), -np.inf)
     order = np.argsort(-sizes[:-1], kind="stable")
@@ -76,11 +71,28 @@ def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
     return hosts, claims
 
 
-def _themes(old: Ints, new: Ints, shared: Floats) -> Ints:
-    """A fair sample shows better how the common reasons relate, so those keep their themes."""
-    origins = shared.argmax(axis=1)
+def _followed(survey: Survey, reason: int, others: Ints) -> float:
+    """How much of the others' script a reason follows: 0 if no more than is usual, 1 if all."""
+    sizes, uses = survey.sizes, survey.uses
+    usual = uses.sum(axis=0) / sizes.sum()
+    rates = uses[others].sum(axis=0) / max(sizes[others].sum(), 1)
+    script = (rates - usual) / (usual + _RARE_TERM)
+    own = np.minimum(uses[reason] / max(sizes[reason], 1), _MOST_USE * rates)
+    return float((own - usual) @ script / max((rates - usual) @ script, 1e-9))
+
+
+def _themes(old: Ints, second: Survey, kept: Ints, shared: Floats) -> Ints:
+    """A fair sample shows better how the common reasons relate, so those keep their themes.
+
+    A new reason needs a part of a theme's script to join it: rare ones seem alike by being odd.
+    """
+    origins, proposed = shared.argmax(axis=1), second.model.themes[kept]
     is_heir = (2 * shared.max(axis=1) > shared.sum(axis=0)[origins]) & (origins < len(old))
-    themes = new + len(old)
-    for heir in np.flatnonzero(is_heir)[::-1]:
-        themes[(new == new[heir]) & ~is_heir] = themes[heir] = old[origins[heir]]
+    themes = np.arange(len(kept)) + len(old)
+    themes[is_heir] = old[origins[is_heir]]
+    for new in np.flatnonzero(~is_heir):
+        mates = np.flatnonzero(proposed[:new] == proposed[new])
+        ties = [_followed(second, kept[new], kept[[mate]]) for mate in mates]
+        if max(ties, default=0) > _SAME_THEME:
+            themes[new] = themes[mates[np.argmax(ties)]]
     return renumbered(themes)

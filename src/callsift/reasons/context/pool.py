@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 from scipy import sparse
 
-from callsift.core.arrays import Ints, Sparse, presence, summing
+from callsift.core.arrays import Floats, Ints, Sparse, presence, summing
 from callsift.core.corpus import Corpus
 from callsift.core.result import OTHER
 from callsift.core.threads import in_order
@@ -58,10 +59,15 @@ class Survey:
         owners, states = np.divmod(np.unique(pool.owners * width + segments.states), width)
         return cls(model, segments, counts, sparse.vstack(parts, format="csr"), owners, states)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         """The conversations in each state."""
         return np.bincount(self.states, minlength=self.counts.shape[0])
+
+    @cached_property
+    def uses(self) -> Floats:
+        """How many of those have each term."""
+        return (summing(self.states, len(self.sizes)) @ self.matters).toarray()
 
     def recounted(self, homes: Ints, themes: Ints) -> ContextModel:
         """A model with the pool's wording and priors. Reason `i` becomes `homes[i]`, or none."""

@@ -20,6 +20,7 @@ from callsift.reasons.topics.utterances import encoded, utterances
 from callsift.reasons.topics.words import Words
 
 _MUCH_NOISE = 0.5
+_LANGUAGES = "This method can make reasons of languages. --method context follows meaning instead."
 
 
 def fit_word_lda(job: Fitting) -> TopicModel:
@@ -94,6 +95,8 @@ def _fit_topics(items: Items, job: Fitting) -> TopicModel:
     with threadpool_limits(1, "blas"):
         lda, decay = first_complying(tried, fit, options.tail_ratio)
         model = TopicModel(items, tfidf, lda, decay, fallback_themes(lda.counts.T))
+    if job.languages is not None and job.languages.n_unique() > 1:
+        model = replace(model, notes=(_LANGUAGES,))
     if job.reasons or decay.tail_ratio >= options.tail_ratio:
         return model
     advice = "raise --k-max" if asked[-1] <= most else "give more conversations"
@@ -103,4 +106,4 @@ def _fit_topics(items: Items, job: Fitting) -> TopicModel:
         f"No count of topics up to {tried[-1]} put {options.tail_ratio:.0%} of them in the tail, "
         f"so that last one was kept. Lower --tail-ratio, set --reasons, or {advice}."
     )
-    return replace(model, notes=(note,))
+    return replace(model, notes=(*model.notes, note))
