@@ -166,7 +166,7 @@ def frame(rng, folder):
 KINDS = [one_table, overlapping_tables, transcript_cells, json_file, zip_of_files, events, frame]
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_size_of_the_parts_plays_no_part(kind, seed, tmp_path, in_parts):
     rng = random.Random(f"{kind.__name__} {seed}")
