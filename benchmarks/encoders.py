@@ -86,9 +86,7 @@ def _compare(model: str, texts: list[str], python: Path, work: Path) -> Iterator
     yield [model, "peer", "-", "-", _rate(texts, theirs["seconds"]), "-", their_mib]
     forms = {"float": f"{name}:float", "int8": name}
     for form, choice in (forms | ({"the default": ENCODER} if model in ENCODER else {})).items():
-        run(
-            (*OWN, choice, "cpu"), texts[:1], work
-        )  # Downloads and converts.
+        run((*OWN, choice, "cpu"), texts[:1], work)  # Downloads and converts.
         ours, mib = run((*OWN, choice, "cpu"), texts, work)
         near = cosines(ours["vectors"], theirs["vectors"])
         speed = _rate(texts, ours["seconds"]), f"{theirs['seconds'] / ours['seconds']:.1f}x"

@@ -114,6 +114,10 @@ def test_the_score_follows_from_the_factors_shown_and_the_assumptions_given():
         ("I'm passing your case on to the fraud team.", 1),
         ("I can transfer the money to your savings.", 0),
         ("This will connect you to the wifi.", 0),
+        ("Ich leite Sie an die Buchhaltung weiter.", 1),
+        ("Bitte leiten Sie die Rechnung weiter.", 0),
+        ("我为您转接人工客服。", 1),
+        ("这个转接头已经发货。", 0),
     ],
 )
 def test_transfers_in_words(said, rate):
@@ -130,6 +134,7 @@ def test_transfers_in_words(said, rate):
         ("CSAT", ["10", "9", "7", "4", "10"], "csat", 0.8),
         ("Satisfaction", ["Good"] * 4 + ["Bad", "Offered", "Not offered"], "csat", 0.8),
         ("CSAT", ["5", "5"], "csat", None),
+        ("Zufriedenheit", ["5"] * 5, "csat", 1),
     ],
 )
 def test_evidence_in_columns(header, cells, column, value):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,7 +49,7 @@ def _top_reasons(analysis: Analysis) -> Table:
     is_other = reasons["reason_id"] == OTHER_ID
     shown = reasons.filter(~is_other).head(_TOP).vstack(reasons.filter(is_other))
     for row in shown.iter_rows(named=True):
-        words = (Text(row[name]) for name in ("reason_id", "name"))
+        words = Text(row["reason_id"]), Text(_upright(row["name"]))
         figures = [
             f"{row['conversations']:,}",
             f"{row['share']:.1%}",
@@ -56,6 +57,11 @@ def _top_reasons(analysis: Analysis) -> Table:
         ]
         table.add_row(*words, *figures, *([f"{row['cost']:,.0f}"] if costed else []))
     return table
+
+
+def _upright(name: str) -> str:
+    """A terminal would else run the figures after an Arabic or Hebrew name from right to left."""
+    return name + "\u200e" * bool(re.search("[\u0590-\u08ff]", name))
 
 
 def _counts(analysis: Analysis) -> str:
@@ -85,7 +91,7 @@ def _findings(analysis: Analysis) -> list[str]:
     if "automation" in tables:
         found["Automate first (an estimate)"] = tables["automation"]["reason_id"].head(3)
     return [
-        f"{heading}: {', '.join(f'{names[key]} ({key})' for key in keys)}."
+        f"{heading}: {', '.join(f'{_upright(names[key])} ({key})' for key in keys)}."
         for heading, keys in found.items()
         if len(keys)
     ]

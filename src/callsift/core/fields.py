@@ -14,22 +14,29 @@ Field = Literal[
 _HEADERS: dict[Field, str] = {
     "queue": """queue queuename skill skillname skillgroup group groupname team teamname department
         departmentname campaign campaignname chatbutton chatorigin inbox queueid skillid groupid
-        livechatbuttonid teamassigneeid assignmentgroup""",
+        livechatbuttonid teamassigneeid assignmentgroup warteschlange abteilung fileattente
+        filedattente équipe cola equipo fila coda wachtrij очередь 队列 技能组 部门 キュー 部署""",
     "channel": """channel channeltype contactchannel mediatype medium viachannel via origin
-        caseorigin""",
+        caseorigin kanal canal canale kanaal канал 渠道 チャネル 채널 القناة ערוץ""",
     "agent": """agent agentname agentnames agentfullname assignee assigneename assignedto handledby
         owner ownername ownerfullname operator operatorname advisor advisorname rep repname
-        representative agentusername agentid assigneeid adminassigneeid ownerid caseowner""",
+        representative agentusername agentid assigneeid adminassigneeid ownerid caseowner
+        mitarbeiter bearbeiter conseiller agente atendente operatore medewerker оператор 坐席 客服
+        担当者 オペレーター 상담원 الموظف נציג""",
     "customer": """customerid contactid requesterid visitorid clientid memberid enduserid
         livechatvisitorid customernumber accountid customer customeremail requesteremail
-        visitoremail requester""",
+        visitoremail requester kundennummer kundenid idclient numéroclient idcliente klantnummer
+        客户id 客户编号 顧客id 顧客番号""",
     "customer_name": """customername customerfullname visitorname requestername contactname
         callername clientname endusername customer requester visitor caller client""",
     "wrap_up": """wrapup wrapupcode wrapupname wrapupreason wrapcode disposition dispositioncode
-        dispositionname calldisposition reasoncode callreason contactreason reason category""",
+        dispositionname calldisposition reasoncode callreason contactreason reason category
+        kontaktgrund anrufgrund kategorie motif catégorie motivo categoría categoria
+        分类 カテゴリ""",
     "csat": """csat csatscore csatrating satisfaction satisfactionrating satisfactionscore
         satisfactionratingscore customersatisfaction customersatisfactionrating conversationrating
-        rating surveyscore nps npsscore""",
+        rating surveyscore nps npsscore zufriedenheit bewertung satisfacción satisfação
+        soddisfazione tevredenheid оценка 满意度 満足度 만족도""",
     "transfers": """transfers transfercount numberoftransfers numtransfers transferred
         wastransferred escalated isescalated""",
 }

@@ -18,6 +18,14 @@ _PASSED_ON = "|".join(
         r"\bput\w* you through",
         rf"\b{_PASS}\w* (?:\w+ ){{1,3}}(?:to|with) {_SOMEONE}",
         r"\b(?:my|a|our|(?:notify|contact|inform)\w* the) (?:manager|supervisor)\b",
+        r"(?:leite (?:ich )?sie|sie an) .{0,40}weiter|verbinde sie|eskalier|vorgesetzte",
+        r"vous transf[eè]re|vous passe (?:un|le|mon)|verbind u door|doorverbind|aktar\wyorum",
+        r"l[eoa] (?:transfiero|paso con)|transferi(?:rl[eoa]|-l[oa]|r você)",
+        r"la (?:trasferisco|metto in contatto)",
+        r"(?:переключ|перевед|соедин)\w+ вас",
+        r"[أا]حولك|تحويلك",
+        r"[אמ]עבירה? אות[ךכ]",
+        r"[转轉]接[到给給至您]|[为為]您[转轉]接|[转轉]人工|おつなぎ|お繋ぎ|担当.{0,6}代わ|연결해 ?드리",
     ]
 )
 _YES, _NO = r"^(?:y|yes|true|transferred|escalated)$", r"^(?:n|no|false|none|not\b.*)?$"

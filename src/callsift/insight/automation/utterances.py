@@ -7,6 +7,7 @@ from callsift.insight.automation.details import SLOT_WORDS
 from callsift.text.lexicon import is_content
 from callsift.text.sentences import sentences
 from callsift.text.tokens import ANY_PLACEHOLDER, Tokens
+from callsift.text.words import are_empty_abroad
 
 _COURTESY = "|".join(
     [
@@ -65,7 +66,7 @@ def utterances(turns: pl.DataFrame) -> pl.DataFrame:
     )
     lower, size = pl.col("lower"), pl.col("size")
     tokens = Tokens.of(said["text"])
-    content = tokens.count(is_content(tokens.words))
+    content = tokens.count(is_content(tokens.words)) * ~are_empty_abroad(said["text"])
     slots = tokens.count(tokens.words.is_in(SLOT_WORDS))
     said = said.with_columns(asks=lower.str.contains(_ASKING), content=content, slots=slots)
     # A courtesy can share its sentence with a request: "Thanks for calling, what is your name?"
