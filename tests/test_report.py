@@ -162,6 +162,15 @@ def test_the_workbook_counts_a_conversation_once_in_a_theme(tmp_path):
     assert ("Seed", "7") in sheets["About"].rows()
 
 
+def test_a_column_of_the_workbook_is_as_wide_as_its_chinese_text(tmp_path):
+    def widths(name):
+        analysis = full_analysis("refund", reasons_named([name, "b", "c", "d", "e"]))
+        with zipfile.ZipFile(analysis.save(tmp_path / name) / "report.xlsx") as book:
+            return re.findall(rb'width="([\d.]+)"', book.read("xl/worksheets/sheet1.xml"))
+
+    assert widths("退" * 12) == widths("x" * 24) != widths("x" * 12)
+
+
 def test_the_workbook_has_the_tables_of_the_page_and_no_formulas(tmp_path):
     analysis = full_analysis("=1+1", reasons_named(["=A1", "+B1", "-C1", "@D1", "{=E1}"]))
     path = analysis.save(tmp_path / "out") / "report.xlsx"

@@ -15,13 +15,17 @@ _SPEAKER = """sprecher absender locuteur interlocuteur expéditeur auteur hablan
     autor falante remetente mittente autore spreker afzender konuşmacı gönderen отправитель
     автор говорящий المتحدث المرسل דובר שולח گوینده فرستنده वक्ता प्रेषक 说话人 說話人 发言人
     发送者 发送方 发送人 發送者 話者 発言者 発話者 送信者 화자 발화자 발신자"""
+_NUMBERED = " ".join(
+    thing + number
+    for thing in ("conversation", "ticket", "case", "chat", "call", "interaction", "incident")
+    for number in ("number", "no", "num", "nr", "ref", "reference")
+)
 # Each list runs from the surest name to the least sure.
 _NAMES = {
-    "id": """conversationid ticketid transcriptid callid chatid interactionid dialogueid
+    "id": f"""conversationid ticketid transcriptid callid chatid interactionid dialogueid
         dialogid convid convoid threadid engagementid messagingsessionid encounterid caseid
-        sessionid contactid recordingid conversationnumber conversationno ticketnumber
-        casenumber chatnumber callnumber conversationsid callsid ticketno caseno incidentid
-        incidentnumber issuekey gesprächsid gesprächid konversationsid ticketnummer
+        sessionid contactid recordingid {_NUMBERED} conversationsid callsid incidentid
+        issuekey gesprächsid gesprächid konversationsid ticketnummer
         vorgangsnummer idconversation iddeconversation idconversación iddeconversación
         idconversacion idconversa iddaconversa idconversazione gespreksid gesprekid görüşmeid
         görüşmeno konuşmaid idдиалога idчата номердиалога номеробращения رقمالمحادثة
@@ -63,6 +67,7 @@ _NAMES = {
         openedat dateopened datetimeopened datereceived datum fecha data tarih дата التاريخ
         תאריך تاریخ दिनांक तारीख 日期 日付 날짜""",
     "handle": """handle handletime handlingtime totalhandle totalhandletime aht thandle
+        handleduration agenthandletime callhandletime chathandletime totalhandlingtime
         bearbeitungszeit tempsdetraitement tiempodegestión tempodeatendimento afhandeltijd
         处理时长 対応時間 처리시간""",
     "duration": """duration callduration chatduration conversationduration totalduration
@@ -78,7 +83,8 @@ _NAMES = {
         aftercontactworkduration agentaftercontactworkduration wrapup wrap""",
     "label": "labels label intent reason category class topic",
 }
-_LENGTHS = ("handle", "duration", "talk", "hold", "wrap")
+_WHOLE = ("handle", "duration", "talk")
+_LENGTHS = (*_WHOLE, "hold", "wrap")
 _UNITS = {
     "milliseconds": "milliseconds|millis|ms",
     "seconds": "seconds|secs|sec|s|sekunden|sek|secondes|segundos|secondi|seconden|сек|秒|초",
@@ -94,18 +100,25 @@ def names_for(*meanings: str) -> list[str]:
 
 def candidates(columns: Iterable[str], meaning: str) -> list[str]:
     """The columns whose names may have that meaning, the surest first."""
-    ranks = _ranks(meaning)
-    return sorted((name for name in columns if key(name) in ranks), key=lambda n: ranks[key(n)])
+    ranks, keys = _ranks(meaning), {name: _key(name) for name in columns}
+    # Reports call one call's time an average. Beside a plain length, it is the queue's or agent's.
+    if meaning in _LENGTHS and not any(it in _ranks(of) for it in keys.values() for of in _WHOLE):
+        keys = {name: re.sub("^(?:avg|average)", "", it) for name, it in keys.items()}
+    return sorted((name for name in keys if keys[name] in ranks), key=lambda it: ranks[keys[it]])
 
 
 def guess(columns: Iterable[str], meaning: str) -> str | None:
     return next(iter(candidates(columns, meaning)), None)
 
 
+def _key(name: str) -> str:
+    return key(name.replace("#", "number") if name.rstrip().endswith("#") else name)
+
+
 @cache
 def _ranks(meaning: str) -> dict[str, int]:
     units = [word + unit for word in ("", "in") for unit in _UNIT_SUFFIX.split("|")]
-    units += ["hhmmss", "mmss"]
+    units += ["hhmmss", "hmmss", "mmss"]
     suffixes = ["", *(units if meaning in _LENGTHS else ["utc", "gmt", "local"])]
     names = list(enumerate(names_for(meaning)))
     return {name + suffix: rank for rank, name in reversed(names) for suffix in suffixes}
@@ -113,7 +126,7 @@ def _ranks(meaning: str) -> dict[str, int]:
 
 def names_conversations(column: str) -> bool:
     """Whether it is a conversation's id. A plain `id` may be a turn's."""
-    return key(column) != "id" and key(column) in _ranks("id")
+    return key(column) != "id" and _key(column) in _ranks("id")
 
 
 def is_turn_field(name: str, options: ReadOptions) -> bool:

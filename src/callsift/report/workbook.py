@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 import polars as pl
+from rich.cells import cell_len
 
 from callsift.insight import FACTORS
 from callsift.report.about import RunInfo, about
@@ -82,7 +83,7 @@ def _add_sheet(book: Any, name: str, columns: list[pl.Series]) -> None:
     for place, column in enumerate(columns):
         width, properties = _look(column)
         style = book.add_format({"valign": "top", **properties})
-        sheet.set_column(place, place, max(width, len(column.name) + 4))
+        sheet.set_column(place, place, max(width, cell_len(column.name) + 4))
         sheet.write_string(0, place, column.name.replace("_", " ").capitalize(), heading)
         # `write` would take text for a formula or a link.
         write = sheet.write_string if "quote_prefix" in properties else sheet.write
@@ -105,7 +106,7 @@ def _look(column: pl.Series) -> tuple[int, dict[str, Any]]:
     if column.dtype.is_float():
         forms = (form for pattern, form in _NUMBER_FORMATS if re.search(pattern, column.name))
         return 13, {"num_format": next(forms, "0.0000")}
-    longest = max(len(text) for text in column.drop_nulls())
+    longest = max(map(cell_len, column.drop_nulls()))  # a Chinese character takes two places
     # With quote_prefix it stays text even when the cell is edited.
     text = {"text_wrap": True, "quote_prefix": True, "bold": column.name in ("name", "fact")}
     return min(longest + 2, _WIDEST), text
