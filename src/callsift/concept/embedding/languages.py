@@ -10,7 +10,7 @@ from callsift.core.arrays import Floats, centred_by, centred_unit, unit
 from callsift.text.language import LANGUAGE_SAMPLE, languages_of, shares_of
 
 _ONE_LANGUAGE = 0.95
-_SPELLING_WEIGHT, _JAPANESE_WEIGHT = 0.4, 1.5
+_SPELLING_WEIGHT, _JAPANESE_WEIGHT = 0.4, 2.0
 _ASKED = 1_000  # sentences of each language
 _SAME_MEANING, _FEWEST_PAIRS = 0.6, 5
 
