@@ -20,7 +20,7 @@ from callsift.core import shelf
 from callsift.core.corpus import Corpus
 from callsift.privacy import Masker
 from callsift.read import read
-from callsift.store import spreadsheet_csv, state
+from callsift.store import spreadsheet_csv
 
 posix = pytest.mark.skipif(sys.platform != "linux", reason="needs SIGKILL and /dev/full")
 
@@ -46,7 +46,7 @@ def on_disk(monkeypatch, tmp_path):
     monkeypatch.setenv("CALLSIFT_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(shelf, "HELD_BYTES", 0)
     monkeypatch.setattr(analyze_api, "read", shelved)
-    monkeypatch.setattr(state, "ROW_GROUP", 150)
+    monkeypatch.setattr("callsift.store.corpus.ROW_GROUP", 150)
     monkeypatch.setattr(spreadsheet_csv, "_ROWS_AT_ONCE", 70)
     return tmp_path / "cache" / "unfinished"
 

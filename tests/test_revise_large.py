@@ -15,7 +15,7 @@ from callsift.core import shelf
 from callsift.core.corpus import Corpus
 from callsift.read import read
 from callsift.revise import cues, examples, periods, revision, steps
-from callsift.store import load_state, state
+from callsift.store import load_state
 
 ROAMING = ["my roaming pass is dead abroad", "no roaming signal abroad", "buy a roaming pass"]
 
@@ -29,7 +29,7 @@ def on_disk(monkeypatch, seed):
         return replace(reading, corpus=shelf.gathered(batches))
 
     monkeypatch.setattr(shelf, "HELD_BYTES", 0)
-    monkeypatch.setattr(state, "ROW_GROUP", rng.randint(200, 600))
+    monkeypatch.setattr("callsift.store.corpus.ROW_GROUP", rng.randint(200, 600))
     monkeypatch.setattr(steps, "_BATCH_TURNS", rng.randint(300, 900))
     monkeypatch.setattr(examples, "_SEARCHED_TURNS", rng.randint(300, 900))
     for module in (analyze_api, results):

@@ -65,6 +65,19 @@ def summing(groups: Ints, count: int, weights: NDArray[Any] | None = None) -> Sp
     return sparse.csr_array((values, (groups[rows].astype(np.int32), rows)), (count, len(groups)))
 
 
+def one_hot(classes: Ints, count: int) -> Floats:
+    """A column for each class. A row of class -1 has no 1."""
+    result: Floats = (classes[:, None] == np.arange(count)).astype(np.float32)
+    return result
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """All the numbers of these ranges."""
+    shifts: Ints = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
+    shifts += np.arange(len(shifts))
+    return shifts
+
+
 def places_in_runs(groups: Ints) -> NDArray[np.int64]:
     """Counts from 0 within each run of equal values."""
     steps = np.arange(len(groups))

@@ -12,9 +12,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from callsift.core.arrays import Ints, places_in_runs
+from callsift.core.arrays import Ints, places_in_runs, spans
 
 SPEAKER = pl.Enum(["customer", "agent", "bot"])
+MAY_BE_CUSTOMER = (pl.col("speaker") == "customer").fill_null(True)
 
 CONVERSATION_SCHEMA = pl.Schema(
     {"id": pl.String(), "date": pl.Datetime("us"), "handle_seconds": pl.Float64()}
@@ -73,10 +74,7 @@ class AnyCorpus(ABC):
 
     def turn_rows(self, rows: Ints) -> Ints:
         """Where the turns of these conversations are, in this order."""
-        lengths = self.offsets[rows + 1] - self.offsets[rows]
-        shift = self.offsets[rows] - (np.cumsum(lengths) - lengths)
-        result: Ints = np.arange(lengths.sum()) + np.repeat(shift, lengths)
-        return result
+        return spans(self.offsets[rows], self.offsets[rows + 1] - self.offsets[rows])
 
     def lots(self, seed: int, *unlike: pl.Series) -> NDArray[np.uint64]:
         """A random number for each conversation, drawn by its content and the seed.
@@ -128,6 +126,17 @@ class Corpus(AnyCorpus):
             pl.DataFrame(),
         )
 
+    @classmethod
+    def of_rows(
+        cls,
+        conversations: pl.DataFrame,
+        metadata: pl.DataFrame,
+        rows: Ints | slice,
+        turns: pl.DataFrame,
+    ) -> Corpus:
+        """Some rows of the two frames, with their turns."""
+        return cls(conversations[rows], turns, metadata[rows] if metadata.width else metadata)
+
     @property
     def owners(self) -> Ints:
         """The conversation of each turn."""
@@ -162,13 +171,20 @@ class Corpus(AnyCorpus):
         lengths = self.offsets[rows + 1] - self.offsets[rows]
         turns = self.turns[self.turn_rows(rows)]
         owners = pl.Series(np.repeat(np.arange(len(rows), dtype=np.uint32), lengths))
-        metadata = self.metadata[rows] if self.metadata.width else self.metadata
-        return Corpus(self.conversations[rows], turns.with_columns(conversation=owners), metadata)
+        turns = turns.with_columns(conversation=owners)
+        return Corpus.of_rows(self.conversations, self.metadata, rows, turns)
 
     def batches(self, turns: int) -> Iterator[Corpus]:
         cuts = np.flatnonzero(np.diff(self.offsets[:-1] // turns)) + 1
         for rows in np.split(np.arange(len(self)), cuts):
             yield self.take(rows) if len(cuts) else self
+
+
+def joined_texts(texts: pl.Series, owners: Ints | pl.Series, count: int, between: str) -> pl.Series:
+    """The texts of each of `count` owners as one, which is empty where there are none."""
+    rows = pl.DataFrame({"owner": owners, "text": texts})
+    joined = rows.group_by("owner").agg(pl.col("text").str.join(between))
+    return pl.repeat("", count, eager=True).scatter(joined["owner"], joined["text"])
 
 
 def _mixed(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

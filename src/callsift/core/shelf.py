@@ -8,7 +8,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
@@ -111,8 +111,7 @@ class ShelvedCorpus(AnyCorpus):
 
     def _loaded(self, at: int) -> Corpus:
         rows = slice(int(self._firsts[at]), int(self._firsts[at + 1]))
-        metadata = self.metadata[rows] if self.metadata.width else self.metadata
-        return Corpus(self.conversations[rows], self.parts[at].turns(), metadata)
+        return Corpus.of_rows(self.conversations, self.metadata, rows, self.parts[at].turns())
 
 
 def gathered(batches: Iterable[Corpus]) -> AnyCorpus:
@@ -162,8 +161,7 @@ def _stacked(frames: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 def _detached(sample: Corpus) -> Corpus:
     """Polars would keep the text of the whole part alive for the few turns that were picked."""
-    text = pl.Series(sample.turns["text"].to_list(), dtype=pl.String)
-    return replace(sample, turns=sample.turns.with_columns(text=text))
+    return sample.with_text(pl.Series(sample.turns["text"].to_list(), dtype=pl.String))
 
 
 @contextmanager

@@ -3,8 +3,9 @@
 from callsift.insight.automation.cases import cases_wanted
 from callsift.insight.automation.factors import FACTORS
 from callsift.insight.automation.ranking import with_automation
+from callsift.insight.building import build_tables
 from callsift.insight.rates import check_rates
-from callsift.insight.tables import Tables, build_tables
+from callsift.insight.tables import Tables
 from callsift.insight.themes import theme_table, totals
 
 __all__ = [

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from callsift.core.arrays import Flags, Floats, Ints, places_in_runs
-from callsift.core.corpus import AnyCorpus, Corpus
+from callsift.core.arrays import Flags, Floats, Ints, places_in_runs, spans
+from callsift.core.corpus import MAY_BE_CUSTOMER, AnyCorpus, Corpus, joined_texts
 from callsift.core.result import OTHER, Labels
 from callsift.text.lexicon import is_subject
 from callsift.text.tokens import Tokens
@@ -32,10 +32,8 @@ class _Words:
     @classmethod
     def of(cls, texts: pl.Series) -> _Words:
         tokens = Tokens.of(texts)
-        keys = np.array([zlib.crc32(term.encode()) for term in tokens.terms.to_list()], np.uint32)[
-            tokens.ids
-        ]
-        telling = is_subject(tokens.words)
+        hashes = [zlib.crc32(term.encode()) for term in tokens.terms.to_list()]
+        keys, telling = np.array(hashes, np.uint32)[tokens.ids], is_subject(tokens.words)
         content, turns = telling.to_numpy()[tokens.ids], tokens.owners
         paired = (turns[:-1] == turns[1:]) & (content[:-1] | content[1:])
         return cls(
@@ -86,7 +84,7 @@ class Cases:
     def _labels_of(self, rows: Ints) -> Labels:
         starts, ends = np.searchsorted(self.conversations, [rows, rows + 1])
         owners = np.repeat(np.arange(len(rows), dtype=np.uint32), ends - starts)
-        shares = self.labels.shares[starts[owners] + places_in_runs(owners.astype(np.int64))]
+        shares = self.labels.shares[spans(starts, ends - starts)]
         return Labels(
             self.labels.turn_reasons[self.corpus.turn_rows(rows)],
             shares.with_columns(conversation=owners),
@@ -113,7 +111,7 @@ class HeldCases(Cases):
     @cached_property
     def in_request(self) -> Flags:
         """The turns that open their case: the first in which the customer says something."""
-        from_customer = (self.corpus.turns["speaker"] == "customer").fill_null(True).to_numpy()
+        from_customer = self.corpus.turns.select(MAY_BE_CUSTOMER).to_series().to_numpy()
         rows = np.flatnonzero(from_customer & self._hashed().has_content)
         rows = rows[np.argsort(self.of_turn[rows], kind="stable")]
         flags = np.zeros(len(from_customer), np.bool_)
@@ -122,9 +120,8 @@ class HeldCases(Cases):
 
     def requests(self) -> pl.Series:
         """What the customer asks in each case, or nothing."""
-        said = self.corpus.turns.select("text", case=self.of_turn).filter(self.in_request)
-        joined = said.group_by("case").agg(pl.col("text").str.join(" "))
-        return pl.repeat("", len(self), eager=True).scatter(joined["case"], joined["text"])
+        said = self.corpus.turns["text"].filter(self.in_request)
+        return joined_texts(said, self.of_turn[self.in_request], len(self), " ")
 
     @cached_property
     def bag(self) -> Bag:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from callsift.core.arrays import Flags, Floats, Ints
+from callsift.core.arrays import Flags, Floats, Ints, one_hot
 from callsift.core.result import Reason
 from callsift.revise.periods import Before, Periods
 from callsift.revise.revision import Revision
-from callsift.revise.sorter import Ridge, Sorter, likeness, one_hot
+from callsift.revise.sorter import Ridge, Sorter, likeness
 from callsift.revise.steps import Step, numbers
 from callsift.revise.two_samples import FEWEST, confirmed, new_groups
 

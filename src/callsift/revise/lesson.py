@@ -10,10 +10,10 @@ import numpy as np
 import polars as pl
 from scipy import special
 
-from callsift.core.arrays import Flags, Floats, Ints, Sparse, centred_unit
+from callsift.core.arrays import Flags, Floats, Ints, Sparse, centred_unit, one_hot
 from callsift.core.encoder import Encoder
 from callsift.revise.cases import HeldCases
-from callsift.revise.sorter import Features, Ridge, Sorter, likeness, one_hot
+from callsift.revise.sorter import Features, Ridge, Sorter, likeness
 from callsift.revise.steps import numbers
 
 _MEANING = 0.25  # beside the words

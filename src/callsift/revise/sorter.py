@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg, sparse
 
-from callsift.core.arrays import Flags, Floats, Ints, Sparse
+from callsift.core.arrays import Flags, Floats, Ints, Sparse, one_hot
 from callsift.revise.cases import Bag, HeldCases
 
 _MOST_FEATURES = 30_000
@@ -78,11 +78,6 @@ class Ridge:
         """Each case's scores had it been left out, which is what a new case can expect."""
         result: Floats = wanted - self.inverse @ wanted / self.inverse.diagonal()[:, None]
         return result
-
-
-def one_hot(classes: Ints, count: int) -> Floats:
-    result: Floats = (classes[:, None] == np.arange(count)).astype(np.float32)
-    return result
 
 
 @dataclass(frozen=True)

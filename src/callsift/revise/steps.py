@@ -12,7 +12,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Ints
-from callsift.core.corpus import AnyCorpus, Corpus
+from callsift.core.corpus import AnyCorpus, Corpus, joined_texts
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
 from callsift.core.threads import in_order
 from callsift.revise.cases import Cases, HeldCases
@@ -51,8 +51,7 @@ def renumbered_labels(labels: Labels, old: Ints, new: Ints) -> Labels:
 
 def _digests(corpus: Corpus) -> list[str]:
     """Another export can use the same id for another conversation, so the words count too."""
-    said = corpus.turns.group_by("conversation").agg(text="\n" + pl.col("text").str.join("\n"))
-    words = pl.repeat("", len(corpus), eager=True).scatter(said["conversation"], said["text"])
+    words = joined_texts("\n" + corpus.turns["text"], corpus.owners, len(corpus), "")
     scripts = (corpus.conversations["id"] + words).cast(pl.Binary)
     return [hashlib.blake2b(script, digest_size=8).hexdigest() for script in scripts]
 

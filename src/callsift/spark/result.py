@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,9 +11,10 @@ import polars as pl
 from pyspark.sql import DataFrame
 
 from callsift.analysis import Analysis, tables_of, with_details
+from callsift.analysis.shown import Shown
 from callsift.insight import Tables
 from callsift.insight.codes import codes_table
-from callsift.report import notebook_report, report_files
+from callsift.report import report_files
 from callsift.spark.arrow import as_spark
 from callsift.spark.reader import SOURCE
 from callsift.spark.spread import Labelled
@@ -24,7 +24,7 @@ from callsift.store.folder import Content
 from callsift.store.spreadsheet_csv import write_csv
 
 
-class SparkAnalysis:
+class SparkAnalysis(Shown):
     """Why customers contacted support. In a notebook it shows as the report.
 
     `conversations`, `assignments` and `turns` have a row for everything in the input. `sample` is
@@ -44,16 +44,6 @@ class SparkAnalysis:
     def reasons(self) -> DataFrame:
         """A row for each reason and for `other`, largest first, with exact totals."""
         return as_spark(self._kept.sparkSession, self._tables.reasons)
-
-    @property
-    def tables(self) -> Mapping[str, pl.DataFrame]:
-        """The further tables, each under the name of its CSV file."""
-        return self._tables.extra
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        """What was skipped, guessed or changed on the way."""
-        return (*self.info.notes, *self._tables.notes)
 
     def save(self, directory: str | os.PathLike[str]) -> Path:
         """Writes the report, the workbook, the small tables and the model, on the driver.
@@ -75,9 +65,6 @@ class SparkAnalysis:
     def unpersist(self) -> None:
         """Frees Spark's cache of the labels. Using the DataFrames after that labels again."""
         self._kept.unpersist()
-
-    def _repr_html_(self) -> str:
-        return notebook_report(self._tables, self.info)
 
     def __repr__(self) -> str:
         return (

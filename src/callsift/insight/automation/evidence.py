@@ -2,10 +2,11 @@
 
 import polars as pl
 
+from callsift.core.corpus import MAY_BE_CUSTOMER
 from callsift.core.fields import Field, column_for
 from callsift.insight.automation.steps import LEAST_CASES
 from callsift.insight.tables import Tables
-from callsift.text.lexicon import IDENTITY, is_content
+from callsift.text.lexicon import is_subject
 from callsift.text.tokens import ANY_PLACEHOLDER, Tokens
 
 _REQUEST_WORDS = 8
@@ -25,7 +26,8 @@ _PASSED_ON = "|".join(
         r"(?:переключ|перевед|соедин)\w+ вас",
         r"[أا]حولك|تحويلك",
         r"[אמ]עבירה? אות[ךכ]",
-        r"[转轉]接[到给給至您]|[为為]您[转轉]接|[转轉]人工|おつなぎ|お繋ぎ|担当.{0,6}代わ|연결해 ?드리",
+        r"[转轉]接[到给給至您]|[为為]您[转轉]接|[转轉]人工",
+        r"おつなぎ|お繋ぎ|担当.{0,6}代わ|연결해 ?드리",
     ]
 )
 _YES, _NO = r"^(?:y|yes|true|transferred|escalated)$", r"^(?:n|no|false|none|not\b.*)?$"
@@ -38,10 +40,10 @@ _SHARED_ID = 20  # with more conversations than this and a twentieth of all, an 
 
 def request_variety(turns: pl.DataFrame) -> pl.DataFrame:
     """How many of a request's first telling words few other requests of its reason use."""
-    asked = turns.filter(pl.col("speaker").eq("customer").fill_null(True))
+    asked = turns.filter(MAY_BE_CUSTOMER)
     asked = asked.filter(pl.int_range(pl.len()).over("case") < 4)
     tokens = Tokens.of(asked["text"])
-    telling = (is_content(tokens.words) & ~tokens.words.is_in(IDENTITY)).to_numpy()[tokens.ids]
+    telling = is_subject(tokens.words).to_numpy()[tokens.ids]
     words = (
         asked["reason_id", "case"][tokens.owners[telling]]
         .with_columns(term=tokens.terms.gather(tokens.ids[telling]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from callsift.core.arrays import Flags, Floats, Ints, lengths, renumbered, unit
+from callsift.core.arrays import Flags, Floats, Ints, lengths, one_hot, renumbered, unit
 
 LEAST_CASES = 3
 _SEEDS = 24
@@ -44,8 +44,7 @@ def find_steps(said: Said) -> Ints:
 
 
 def _members(steps: Ints) -> Floats:
-    members: Floats = (steps[:, None] == np.arange(steps.max() + 1)).astype(np.float32)
-    return members
+    return one_hot(steps, int(steps.max()) + 1)
 
 
 def _nearest(said: Said, members: Floats) -> Ints:
