@@ -157,8 +157,8 @@ def hub(model, monkeypatch):
     monkeypatch.setattr("huggingface_hub.model_info", info)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
     monkeypatch.setattr(
-        "huggingface_hub.try_to_load_from_cache",
-        lambda _, file: str(model / file) if file in state.on_disk else None,
+        "callsift.encode.model_files.downloaded",
+        lambda _, file: model / file if file in state.on_disk else None,
     )
     return state
 

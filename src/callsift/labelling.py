@@ -20,6 +20,7 @@ from callsift.reasons import ReasonModel
 
 _KEPT_TURNS, _LABELLED_TURNS = 100_000, 20_000
 _BATCHES_AT_ONCE = 4
+_MASKING_THREADS = 2  # a third of masking holds Python's lock
 _Result = TypeVar("_Result")
 
 
@@ -70,7 +71,7 @@ def mask(masker: Masker | None, corpus: AnyCorpus, run: Run = _PLAIN) -> AnyCorp
     if masker is None:
         return corpus
     if isinstance(corpus, Corpus):
-        return masker.mask(corpus)
+        return masker.mask(corpus, _MASKING_THREADS)
     work = _masking(masker, run)
     return gathered(run.each("Masking personal details", work, corpus, _KEPT_TURNS))
 

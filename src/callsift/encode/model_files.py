@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -29,15 +30,11 @@ def find_model(
             f"The {noun} {name} is not a folder. Name a Hugging Face model as owner/model, "
             f"{advice}."
         )
-    from huggingface_hub import hf_hub_download, model_info, try_to_load_from_cache
-
-    def on_disk(file: str) -> Path | None:
-        path = try_to_load_from_cache(name, file)
-        return Path(path) if isinstance(path, str) else None
-
     try:
         with suppress(MissingFileError):
-            return read(on_disk, "earlier download")
+            return read(partial(downloaded, name), "earlier download")
+        from huggingface_hub import hf_hub_download, model_info
+
         progress(f"Downloading {name} from Hugging Face, once")
         # Asking only for files that exist suits mirrors, which can report a missing one as a fault.
         listed = {file.rfilename for file in model_info(name).siblings or ()}
@@ -51,3 +48,13 @@ def find_model(
             f"Cannot download the {noun} {name} ({type(error).__name__}), and no folder has that "
             f"name. Check the name and the connection, {advice}."
         ) from error
+
+
+def downloaded(name: str, file: str) -> Path | None:
+    """By the documented layout of the hub's cache. Its own look-up imports an HTTP client."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    folder = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}")
+    main = folder / "refs" / "main"
+    path = folder / "snapshots" / (main.read_text() if main.is_file() else "main") / file
+    return path if path.is_file() else None

@@ -14,6 +14,7 @@ import polars as pl
 
 from callsift.core.arrays import Ints
 from callsift.core.corpus import AnyCorpus, Corpus
+from callsift.core.threads import in_order
 from callsift.privacy import abroad, cues, lexicon, marks, names, numbers, other_names, shapes
 from callsift.privacy.addresses import mask_addresses
 from callsift.privacy.credentials import mask_credentials, mask_joined
@@ -46,10 +47,10 @@ class Masker:
         used: Counter[str] = Counter()
         announced: Counter[str] = Counter()
         things: Counter[str] = Counter()
-        for part in _parts(_thin(sample)):
+        for part in _parts(_thin(sample), _PART_BYTES):
             if part.turns.is_empty():
                 continue
-            stream = Stream(_turns(part, []), cls()._ordinary)
+            stream = Stream(_turns(part, []), frozenset())
             _mask_evident(stream)
             spread(stream, Metadata(part.metadata).known_words())
             words = stream.where(marks.WORD)
@@ -60,9 +61,14 @@ class Masker:
         ordinary = (it for it in used if _is_ordinary(it, used[it], announced[it], things[it]))
         return cls(tuple(sorted(ordinary)))
 
-    def mask(self, corpus: Corpus) -> Corpus:
+    def mask(self, corpus: Corpus, threads: int = 1) -> Corpus:
         """The same turns and metadata, with placeholders for personal details."""
-        texts, tables = zip(*map(self._masked, _parts(corpus)), strict=True)
+        if corpus.turns.estimated_size() < _PART_BYTES / 10:  # too little to share out
+            text, metadata = self._masked(corpus)
+            return replace(corpus.with_text(text), metadata=metadata)
+        parts = _parts(corpus, _PART_BYTES // threads)
+        done = in_order(self._masked, parts, threads) if threads > 1 else map(self._masked, parts)
+        texts, tables = zip(*done, strict=True)
         return replace(corpus.with_text(pl.concat(texts)), metadata=pl.concat(tables))
 
     def to_json(self) -> dict[str, Any]:
@@ -82,13 +88,15 @@ class Masker:
             names.mask_unannounced(stream)
             other_names.mask_unannounced(stream)
             spread(stream, known := metadata.known_words())
-            texts = mask_unspaced(stream.written(), stream, known)
+            texts = stream.written()
+            if not stream.text.isascii():
+                texts = mask_unspaced(texts, stream, known)
         spoken = corpus.turns.height
         return texts[:spoken], metadata.masked(texts[spoken:].to_list())
 
     @cached_property
-    def _ordinary(self) -> pl.Series:
-        return pl.Series(self.ordinary, dtype=pl.String)
+    def _ordinary(self) -> frozenset[str]:
+        return frozenset(self.ordinary)
 
 
 def _mask_evident(stream: Stream) -> None:
@@ -118,12 +126,12 @@ def _is_ordinary(word: str, used: int, announced: int, as_thing: int) -> bool:
     return announced <= 0.25 * used
 
 
-def _parts(corpus: Corpus) -> Iterable[Corpus]:
+def _parts(corpus: Corpus, most_bytes: int) -> Iterable[Corpus]:
     """A token takes far more memory than its text, so few are held at once."""
     size = int(corpus.sizes.sum())
-    if size <= _PART_BYTES:
+    if size <= most_bytes:
         return [corpus]
-    return corpus.batches(1 + corpus.turns.height * _PART_BYTES // size)
+    return corpus.batches(1 + corpus.turns.height * most_bytes // size)
 
 
 def _turns(corpus: Corpus, prose: list[tuple[int, str]]) -> Turns:

@@ -9,7 +9,6 @@ from functools import cache, lru_cache
 from operator import itemgetter
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from callsift.core.arrays import Ints
@@ -86,10 +85,10 @@ _FIELDS = np.dtype(
 )
 
 
-def tabled(chunks: list[str]) -> tuple[pl.Series, Ints, NDArray[np.void]]:
-    """The keys of all the chunks' tokens, how many each chunk has, and their other fields."""
+def tabled(chunks: list[str]) -> tuple[str, Ints, NDArray[np.void]]:
+    """The tokens' keys, each before a space, how many each chunk has, and their other fields."""
     packed = list(map(_packed, chunks))
-    keys = pl.Series(["".join(map(itemgetter(0), packed))]).str.split(" ").explode().head(-1)
+    keys = "".join(map(itemgetter(0), packed))
     records = list(map(itemgetter(1), packed))
     counts = np.fromiter(map(len, records), np.int64) // _RECORD.size
     return keys, counts, np.frombuffer(b"".join(records), _FIELDS)

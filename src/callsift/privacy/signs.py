@@ -1,6 +1,6 @@
 """Other scripts' digits and punctuation, as the rules know them."""
 
-import polars as pl
+import re
 
 # Marks of direction and other unseen characters, which can stand inside a number.
 UNSEEN = r"[\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
@@ -16,12 +16,12 @@ _ALIKE = {
 _PLAIN = {chr(code + 0xFEE0): chr(code) for code in range(0x21, 0x7F)}  # full-width forms
 _PLAIN |= {chr(zero + digit): str(digit) for zero in _ZEROS for digit in range(10)}
 _PLAIN |= {sign: plain for plain, signs in _ALIKE.items() for sign in signs}
+_SIGN = re.compile(f"[{''.join(_PLAIN)}]")
 
 
-def plain_signs(texts: pl.Series) -> pl.Series:
-    """One character for each, so that places in the texts stay as they are."""
-    rows = (texts.str.len_bytes() > texts.str.len_chars()).arg_true()
-    if rows.is_empty():
-        return texts
-    plain = texts[rows].str.replace_many(_PLAIN).str.replace_all(r"(\d)\u30fc(\d)", "$1-$2")
-    return texts.clone().scatter(rows, plain)
+def plain_signs(text: str) -> str:
+    """One character for each, so that places in the text stay as they are."""
+    if text.isascii():
+        return text
+    plain = _SIGN.sub(lambda sign: _PLAIN[sign[0]], text)
+    return re.sub(r"(\d)\u30fc(\d)", r"\1-\2", plain) if "\u30fc" in plain else plain

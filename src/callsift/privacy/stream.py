@@ -6,8 +6,8 @@ million turns and has next to no overhead for ten.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Set
+from functools import cache, cached_property
 from itertools import count
 
 import numpy as np
@@ -31,35 +31,37 @@ from callsift.privacy.marks import (
 )
 from callsift.privacy.requests import Turns, requested
 from callsift.privacy.signs import plain_signs
+from callsift.text.tokens import numbered
 
-_ENDS = pl.Series([f" {end} " for end in (shapes.REPLY, shapes.MORE, shapes.LAST)])
+_ENDS = np.array([f" {end} " for end in (shapes.REPLY, shapes.MORE, shapes.LAST)], object)
+_NO_FLAGS = np.zeros(0, bool)
+_SHORT_TEXT = 10_000  # characters, which Python splits before Polars has started
 _PLACEHOLDERS = {kind: f"[{kind.name}]" for kind in Kind}
 
 
 class Stream:
     """`text` has all the turns in plain signs and digits, each character in its place."""
 
-    def __init__(self, turns: Turns, ordinary: pl.Series) -> None:
+    def __init__(self, turns: Turns, ordinary: Set[str]) -> None:
         self.turns = turns
-        self._lines = turns.texts + _ENDS.gather(np.where(turns.last, 2, turns.goes_on))
-        whole = plain_signs(self._lines).str.join("")
-        self.text: str = whole.item()
-        chunks = whole.str.split(" ").explode(empty_as_null=False).head(-1)
-        distinct, chunk_ids = _numbered(chunks)
-        keys, counts, table = shapes.tabled(distinct.to_list())
+        ends = _ENDS[np.where(turns.last, 2, turns.goes_on)]
+        self._original = "".join(map(str.__add__, turns.texts.to_list(), ends))
+        self.text = plain_signs(self._original)
+        distinct, chunk_ids = _numbered(self.text)
+        keys, counts, table = shapes.tabled(distinct)
         vocabulary, key_ids = _numbered(keys)
-        self.keys = dict(zip(vocabulary.to_list(), count(), strict=False))
+        self.keys = dict(zip(vocabulary, count(), strict=False))
 
         own_counts = counts.take(chunk_ids)
         ids = spans((np.cumsum(counts) - counts).take(chunk_ids), own_counts)
-        widths = distinct.str.len_chars().to_numpy().astype(np.int64).take(chunk_ids) + 1
+        widths = np.fromiter(map(len, distinct), np.int64).take(chunk_ids) + 1
         self._chunk_start = np.repeat(np.cumsum(widths) - widths, own_counts)
         self._ids, self._starts, self._stops = ids, table["start"], table["stop"]
         self._digits = table["digits"].astype(np.int64)
         self.key = key_ids.take(ids)
 
-        learned = keys.is_in(ordinary.implode()).to_numpy() * np.uint64(LEARNED)
-        self.traits = (table["traits"] | learned).take(ids)
+        learned = np.fromiter(map(ordinary.__contains__, vocabulary), bool) * np.uint64(LEARNED)
+        self.traits = (table["traits"] | learned.take(key_ids)).take(ids)
         cues.PHRASES.mark(table["word"].take(ids), self.traits)
         self.kinds = np.zeros(len(ids), np.uint8)
 
@@ -107,7 +109,7 @@ class Stream:
 
     def where(self, traits: int) -> Tokens:
         """The tokens that have any of these traits."""
-        return Tokens(self, np.flatnonzero(_any(self.traits, traits)))
+        return Tokens(self, _any(self.traits, traits).nonzero()[0])
 
     def unmasked(self, traits: int) -> Tokens:
         found = self.where(traits)
@@ -127,19 +129,18 @@ class Stream:
         first, last = (masked[masked.kind() != masked.kind(by)] for by in (-1, 1))
         kept = zip([0, *last.stop.tolist()], [*first.start.tolist(), None], strict=True)
         fills = [*map(_PLACEHOLDERS.__getitem__, first.kind().tolist()), ""]
-        said = self._lines.str.join("").item()
-        text = "".join(said[a:b] + fill for (a, b), fill in zip(kept, fills, strict=True))
+        text = "".join(self._original[a:b] + fill for (a, b), fill in zip(kept, fills, strict=True))
         for end in (shapes.MORE, shapes.LAST):
             text = text.replace(end, shapes.REPLY)
-        return pl.Series([text]).str.split(_ENDS[0]).explode(empty_as_null=False).head(-1)
+        return pl.Series(text.split(_ENDS[0])[:-1], dtype=pl.String)
 
 
-@dataclass(frozen=True)
 class Tokens:
     """Some tokens of a stream, in order. `by` looks that many tokens on, or back."""
 
-    stream: Stream
-    rows: Ints
+    def __init__(self, stream: Stream, rows: Ints) -> None:
+        self.stream, self.rows = stream, rows
+        self._traits: dict[int, NDArray[np.uint64]] = {}
 
     def __getitem__(self, chosen: Flags | Ints) -> Tokens:
         is_flags = chosen.dtype == bool  # which `compress` takes several times faster
@@ -152,6 +153,8 @@ class Tokens:
         return Tokens(self.stream, self.rows + by)
 
     def has(self, traits: int, by: int = 0) -> Flags:
+        if not self.rows.size:  # as for most rules in one conversation
+            return _NO_FLAGS
         if by not in self._traits:
             self._traits[by] = self.stream.traits.take(self.rows + by)
         return _any(self._traits[by], traits)
@@ -160,8 +163,13 @@ class Tokens:
         return self.stream.kinds[self.rows + by]
 
     def is_one_of(self, keys: str, by: int = 0) -> Flags:
-        wanted = np.zeros(len(self.stream.keys), bool)
-        wanted[[self.stream.keys[key] for key in keys.split() if key in self.stream.keys]] = True
+        if not self.rows.size:
+            return _NO_FLAGS
+        known = self.stream.keys
+        wanted = np.zeros(len(known), bool)
+        for key in keys.split():
+            if key in known:
+                wanted[known[key]] = True
         return wanted[self.stream.key[self.rows + by]]
 
     def labelled(self, cue: int) -> Flags:
@@ -218,10 +226,6 @@ class Tokens:
         return np.add(self.stream._chunk_start[self.rows], in_chunk)
 
     @cached_property
-    def _traits(self) -> dict[int, NDArray[np.uint64]]:
-        return {}
-
-    @cached_property
     def _label(self) -> Tokens:
         label = self.moved(-1)
         for _ in range(4):
@@ -267,10 +271,20 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
 
 
 def _any(traits: NDArray[np.uint64], wanted: int) -> Flags:
-    return (traits & np.uint64(wanted)).astype(bool)
+    return (traits & _bits(wanted)).astype(bool)
 
 
-def _numbered(values: pl.Series) -> tuple[pl.Series, Ints]:
-    """The distinct values, and each value's place among them."""
-    distinct = values.unique()
-    return distinct, values.cast(pl.Enum(distinct)).to_physical().to_numpy().astype(np.int64)
+@cache
+def _bits(traits: int) -> NDArray[np.uint64]:
+    """NumPy would make this array anew for each use of a scalar."""
+    return np.array(traits, np.uint64)
+
+
+def _numbered(text: str) -> tuple[list[str], Ints]:
+    """The distinct pieces that a space follows, and each piece's place among them."""
+    if len(text) < _SHORT_TEXT:
+        return numbered(text.split(" ")[:-1])
+    pieces = pl.Series([text]).str.split(" ").explode(empty_as_null=False).head(-1)
+    distinct = pieces.unique()
+    places = pieces.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    return distinct.to_list(), places.astype(np.int64)

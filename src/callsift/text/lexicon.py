@@ -49,15 +49,20 @@ pin postcode security surname verification verify zip
 
 IDENTITY = _IDENTITY.split()
 _FILLERS = f"{_GRAMMAR} {_COURTESY} {_ASKING} {_DETAILS}".split()
+_WORD = pl.col("word")
+_CONTENT = (
+    _WORD.str.contains(r"^(?:\p{L}[\p{L}\p{M}']+|[\p{L}--\p{ASCII}]|\d\p{L}+)$")
+    & ~_WORD.str.contains(f"^{HOUR_OR_ORDINAL}$")
+    & ~_WORD.is_in(_FILLERS)
+)
+_SUBJECT = _CONTENT & ~_WORD.is_in(IDENTITY)
 
 
 def is_content(words: pl.Series) -> pl.Series:
     """Whether each lower-case token can carry a subject: no filler, number, mark or placeholder."""
-    spelled = words.str.contains(r"^(?:\p{L}[\p{L}\p{M}']+|[\p{L}--\p{ASCII}]|\d\p{L}+)$")
-    counting = words.str.contains(f"^{HOUR_OR_ORDINAL}$")
-    return spelled & ~counting & ~words.is_in(_FILLERS)
+    return words.to_frame("word").select_seq(_CONTENT.alias(words.name)).to_series()
 
 
 def is_subject(words: pl.Series) -> pl.Series:
     """Content that is no part of an identity check."""
-    return is_content(words) & ~words.is_in(IDENTITY)
+    return words.to_frame("word").select_seq(_SUBJECT.alias(words.name)).to_series()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import polars as pl
@@ -20,6 +22,7 @@ _TOKEN = (
     r"|[.,:;?!\n\u3002\uff0c\uff01\uff1f]"
 )
 _NUMBER = "0"
+_FEW_TEXTS, _FEW_BYTES = 100, 6_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,12 @@ class Tokens:
 
     @classmethod
     def of(cls, texts: pl.Series) -> Tokens:
+        if len(texts) <= _FEW_TEXTS and texts.estimated_size() < _FEW_BYTES:
+            # For one conversation, each call of Polars costs more than Python's whole work.
+            found = texts.str.extract_all(_TOKEN).to_list()
+            distinct, places = numbered(chain.from_iterable(found))
+            starts = np.cumsum([0, *map(len, found)])
+            return cls(pl.Series(distinct, dtype=pl.String), places.astype(np.int32), starts)
         # Splitting at spaces is far quicker than the pattern, which then sees each chunk once.
         chunks, chunk_ids, chunk_offsets = _number(texts.str.split(" "))
         written, ids, offsets = _number(chunks.str.extract_all(_TOKEN))
@@ -74,6 +83,13 @@ def positions(values: pl.Series, among: pl.Series) -> NDArray[np.int32]:
     places = among.to_frame("value").with_row_index("place")
     found = values.to_frame("value").join(places, on="value", how="left", maintain_order="left")
     return found["place"].cast(pl.Int32).fill_null(-1).to_numpy()
+
+
+def numbered(values: Iterable[str]) -> tuple[list[str], NDArray[np.int64]]:
+    """The distinct ones of a few values, and each value's place among them."""
+    known: dict[str, int] = {}
+    places = np.array([known.setdefault(value, len(known)) for value in values], np.int64)
+    return list(known), places
 
 
 def _number(lists: pl.Series) -> tuple[pl.Series, NDArray[np.int32], NDArray[np.int64]]:
