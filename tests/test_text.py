@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from callsift.text.proper_names import proper_terms
 from callsift.text.sentences import sentences
-from callsift.text.tokens import Tokens
+from callsift.text.tokens import Tokens, stems
 
 TEXTS = st.lists(st.text("abC1 .?\n'[]退é", max_size=20), min_size=1, max_size=6)
 
@@ -58,3 +58,9 @@ def test_places_are_proper_and_a_noun_inside_a_name_is_not():
 def test_nothing_is_proper_where_all_nouns_have_capitals():
     texts = ["ich habe meine Karte verloren und brauche ein Passwort"] * 9
     assert proper_terms(Tokens.of(pl.Series(texts))).is_empty()
+
+
+def test_stems_are_those_that_saved_models_hold():
+    # Each of these has changed between releases of the stemmer.
+    words = pl.Series(["added", "emergency", "evening", "international", "skis"])
+    assert stems(words).to_list() == ["add", "emergenc", "evening", "internat", "ski"]
