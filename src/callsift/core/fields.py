@@ -41,6 +41,8 @@ _HEADERS: dict[Field, str] = {
         wastransferred escalated isescalated""",
 }
 
+_SCALE = re.compile(r"[(\[](?:\d+\s*(?:-|\u2013|to)\s*|out of )\d+[)\]]$")  # CSAT (1-5)
+
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
@@ -50,5 +52,5 @@ def key(name: str) -> str:
 
 def column_for(field: Field, columns: Iterable[str]) -> str | None:
     """The likeliest of the metadata's columns to hold the field."""
-    plain = {key(name): name for name in reversed(list(columns))}
+    plain = {key(_SCALE.sub("", name)): name for name in reversed(list(columns))}
     return next((plain[header] for header in _HEADERS[field].split() if header in plain), None)

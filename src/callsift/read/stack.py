@@ -82,6 +82,15 @@ class Stack(Source):
         self.skip(is_gone, what)
         return self.filter(~is_gone)
 
+    def without_empty_rows(self) -> Stack:
+        """A frame or a list of records keeps those of the spreadsheet that it was made from."""
+        names = self.cells.columns
+        if max(map(self.cells.count, names), default=0) in (0, len(self)):
+            return self
+        is_empty = pl.all_horizontal(pl.all().is_null())
+        rows = pl.concat(run.frame(names).select(is_empty) for run in self.cells.runs)
+        return self.without(np.flatnonzero(rows.to_series()), "empty rows")
+
     def without_overlap(self) -> Stack:
         """Without rows that an earlier file or sheet has too."""
         files = self.files()

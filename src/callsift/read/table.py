@@ -13,6 +13,7 @@ from callsift.read.ledger import Ledger, RowError
 from callsift.read.polls import Poll, alone
 
 OWNER, LENGTH = "row of its conversation", "number of turns"
+TOTAL = r"(?i)^(grand )?(totals?|sum):?$"
 BLANK = " \t\r\n\v\f\x00\x85\xa0\u2002\u2003\u2009\u200b\u2028\u2029\u202f\u3000\ufeff"
 
 

@@ -12,7 +12,7 @@ from callsift.read.headers import names_for
 from callsift.read.ledger import Ledger
 from callsift.read.runs import Rows, Store
 from callsift.read.stack import Stack, Stacker
-from callsift.read.table import Table, places, tidy, title
+from callsift.read.table import TOTAL, Table, places, tidy, title
 
 HEADER_WITHIN_ROWS = 50
 _KNOWN = frozenset(names_for("id", "speaker", "text", "time")) | {"subject", "description"}
@@ -97,7 +97,7 @@ def _filled(cells: pl.DataFrame) -> pl.Series:
 def _is_footer(cells: pl.DataFrame) -> pl.Series:
     """The last rows, if they are totals, or lone cells below an empty row."""
     filled = _filled(cells)
-    is_total = cells.to_series().str.contains(r"(?i)^(grand )?(totals?|sum):?$").fill_null(False)
+    is_total = cells.to_series().str.contains(TOTAL).fill_null(False)
     narrow = (filled <= 1) | (is_total & (filled < cells.width))
     narrow_to_the_end = narrow.cast(pl.Int8).cum_min(reverse=True) == 1
     return ((((filled == 0) | is_total) & narrow_to_the_end).cum_sum() > 0) & (cells.width > 2)

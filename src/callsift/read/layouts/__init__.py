@@ -13,6 +13,7 @@ def parse(stack: Stack, options: ReadOptions) -> tuple[str, list[Draft]]:
     """
     if stack.turns is not None:
         return stack.format or "", nested_turns.parse(stack, stack.turns, options)
+    stack = stack if stack.format else stack.without_empty_rows()
     if column := transcript_cells.column(stack, options):
         return stack.format or "transcript-cells", transcript_cells.parse(stack, column, options)
     return stack.format or "turn-rows", turn_rows.parse(stack, options)

@@ -14,7 +14,7 @@ from callsift.read.headers import candidates, find, guess
 from callsift.read.ids import refuse_rounded
 from callsift.read.runs import Run, Store
 from callsift.read.stack import Stack
-from callsift.read.table import Table, composed, list_items
+from callsift.read.table import TOTAL, Table, composed, list_items
 from callsift.read.times import DAY, as_date, moments
 
 # Beside a plain `id`, these point to some other record.
@@ -51,10 +51,12 @@ def own_id(stack: Stack, options: ReadOptions) -> str | None:
 
 def without_strays(stack: Stack, identifier: str, text: str) -> Stack:
     """Such as a row of units or of subtotals."""
-    if len(stack) in (stack.cells.count(identifier), stack.cells.count(text)):
+    if stack.cells.count(text) == len(stack):
         return stack
     pairs = zip(stack.cells.pieces(identifier), stack.cells.pieces(text), strict=True)
-    stray = pl.concat(ids.is_null() & said.is_null() for ids, said in pairs)
+    stray = pl.concat(
+        ids.str.contains(TOTAL).fill_null(True) & said.is_null() for ids, said in pairs
+    )
     return stack.without(np.flatnonzero(stray), "rows with neither id nor text")
 
 
@@ -111,11 +113,12 @@ def assemble(
     date = pl.coalesce(as_date(pl.col("date")), as_date(pl.col("start")))
     if silent := conversations.height - starts.height:
         table.ledger.count("conversations with no turns", silent, "")
-    owners, text = turns["conversation"].cast(pl.UInt32), composed(turns["text"])
+    owners = turns["conversation"].cast(pl.UInt32)
+    speaker, name, text = map(composed, turns.select("speaker", "name", "text"))
     return Draft(
         store.keep(dated.with_columns(date=date).select(*CONVERSATION_SCHEMA, "file")),
         store.keep(metadata if metadata.width else pl.DataFrame(height=dated.height)),
-        store.keep(turns.select(owners, "speaker", "name", text, "start", "end")),
+        store.keep(turns.select(owners, speaker, name, text, "start", "end")),
         np.bincount(owners, minlength=dated.height).astype(np.int32),
         np.bincount(owners, text.str.len_bytes(), dated.height).astype(np.int64),
     )

@@ -151,12 +151,12 @@ def _take_turns(stack: Stack, who: str) -> bool:
 def _repeated_id(stack: Stack, names: list[str], who: str) -> str | None:
     """Of the columns that could group the turns, the one that makes most conversations."""
     counts, voices = {}, stack.cells.coded(who).to_physical()
-    for name in (it for it in names if stack.cells.count(it) == len(stack)):
+    for name in (it for it in names if stack.cells.count(it) >= 0.9 * len(stack)):
         count = stack.cells.distinct(name)
         is_named = re.search(r"(?i)(?:id|ref|reference|key|file|filename)$", key(name))
         hashes = stack.cells.hashes([name])
         is_grouped = is_named or 1 < count == 1 + np.count_nonzero(hashes[1:] != hashes[:-1])
-        if count < len(stack) and is_grouped:
+        if count < stack.cells.count(name) and is_grouped:
             # A share of the conversations at a time, to save memory.
             shares = (hashes % _SHARES == share for share in range(_SHARES))
             if sum(changes(voices.filter(it), pl.Series(hashes[it])) for it in shares) > 0:
