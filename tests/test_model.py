@@ -11,6 +11,7 @@ import callsift
 from callsift.store import load_tables
 
 STORED = Path(__file__).parent / "stored"
+RESULTS = ["format-1-result", "format-2-result", "format-3-result"]
 TEXTS = ["Has the courier got my parcel?", "I forgot my password", "hello"]
 
 
@@ -26,7 +27,7 @@ def test_a_model_of_format_1_still_labels():
     ]
 
 
-@pytest.mark.parametrize("name", ["format-1-result", "format-2-result"])
+@pytest.mark.parametrize("name", RESULTS)
 def test_a_stored_result_opens_whole_and_takes_edits(name, tmp_path):
     folder = shutil.copytree(STORED / name, tmp_path / name)
     analysis = callsift.load(folder)
@@ -42,6 +43,18 @@ def test_a_stored_result_opens_whole_and_takes_edits(name, tmp_path):
 
     callsift.edit(folder, [{"rename": "r2", "to": "Mine"}])
     assert callsift.load(folder).model.reasons["r2"].name == "Mine"
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_a_stored_model_labels_its_own_turns_as_it_did(name):
+    """Format 3 has a glossary and a step with cues."""
+    stored = pl.read_parquet(STORED / name / "turns.parquet")
+    chats = stored.group_by(id="conversation_id", maintain_order=True).agg(
+        turns=pl.struct("speaker", "text")
+    )
+    again = callsift.assign(callsift.load_model(STORED / name), chats.to_dicts())
+    columns = ["conversation_id", "text", "reason_id"]
+    assert_frame_equal(again.turns[columns], stored[columns])
 
 
 def test_the_edits_of_format_2_still_label():

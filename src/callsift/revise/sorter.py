@@ -49,7 +49,7 @@ class Features:
         count, keys = len(bag.sizes), bag.keys
         owners = np.repeat(np.arange(count), bag.sizes)
         columns = np.searchsorted(self.keys, keys)
-        known = np.append(self.keys, 0)[columns] == keys
+        known = np.append(self.keys, np.uint32(0))[columns] == keys
         owners, columns, parts = owners[known], columns[known], keys[known] & 1
         values = self.rarity[columns]
         sizes = np.sqrt(np.bincount(2 * owners + parts, values**2))

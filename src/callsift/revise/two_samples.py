@@ -141,7 +141,7 @@ def _is_new(alike: Floats, members: Ints, is_new: Flags, reasons: Ints) -> bool:
     new, old = int((near & is_new).sum()), int((near & ~is_new).sum())
     # By chance, a part of a reason would have new cases as often as the whole reason has.
     sizes = _sizes(is_new, reasons)
-    rates = np.append((sizes[1] / (sizes.sum(axis=0) + 1))[:-1], 0)
+    rates = np.append((sizes[1] / (sizes.sum(axis=0) + 1))[:-1], 0.0)
     chance = special.bdtrc(new - 1, new + old, max(float(rates[reasons[members]].mean()), part))
     # A short earlier period easily lacks a case, so up to one is counted in its favour.
     return bool(chance < _CHANCE and new / part > _GROWTH * (old + part) / (1 - part))
