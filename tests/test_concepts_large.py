@@ -1,4 +1,5 @@
 import random
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -49,3 +50,10 @@ def test_too_much_is_refused(analysis, tmp_path, monkeypatch):
     for inputs in analysis, ["where is my refund"] * 21, tmp_path / "many.txt":
         with pytest.raises(CallsiftError, match="than the limit"):
             callsift.classify(found, inputs)
+
+
+def test_a_result_without_turns_has_no_sentences(tmp_path):
+    model = callsift.load_model(Path(__file__).parent / "stored" / "format-1")
+    folder = callsift.assign(model, [{"id": "a", "turns": []}]).save(tmp_path / "silent")
+    with pytest.raises(callsift.CallsiftError, match="no sentences"):
+        callsift.concepts(folder, encoder="words")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,7 +42,8 @@ def _of(source: Any, options: SentenceOptions, may_sample: bool) -> Gathered:
     if isinstance(source, Analysis):
         batches = source.turn_batches()
     elif isinstance(source, Path) and has_state(source):
-        batches = pl.scan_parquet(intact(source, "turns.parquet"), glob=False).collect_batches()
+        saved = pl.scan_parquet(intact(source, "turns.parquet"), glob=False)
+        batches = chain([saved.clear().collect()], saved.collect_batches())  # it may have no rows
     elif options.reason is not None:
         raise CallsiftError(f"--reason needs a folder that `analyze` wrote, and {name} is not one.")
     elif isinstance(source, Path) and source.is_file() and source.stat().st_size > _MOST_BYTES:

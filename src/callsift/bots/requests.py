@@ -4,7 +4,7 @@ import polars as pl
 
 from callsift.bots.wording import LONGEST, likeness
 from callsift.describe.key_utterances import REQUEST
-from callsift.text.lexicon import IDENTITY, is_content
+from callsift.text.lexicon import is_content, is_subject
 from callsift.text.sentences import sentences
 from callsift.text.tokens import ANY_PLACEHOLDER, Tokens
 
@@ -79,7 +79,7 @@ def _with_a_subject(said: pl.DataFrame) -> pl.DataFrame:
     said = said.with_columns(asks=text.str.contains(REQUEST))
     tokens = Tokens.of(said["text"])
     content = is_content(tokens.words)
-    subjects = tokens.count(content & ~tokens.words.is_in(IDENTITY))
+    subjects = tokens.count(is_subject(tokens.words))
     details = tokens.count(tokens.written.str.contains(ANY_PLACEHOLDER))
     # "I need a new PIN" has only a word of identity checks for its subject.
     kept = (subjects > details) | (said["asks"].to_numpy() & (tokens.count(content) > 0))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from callsift.core.corpus import AnyCorpus
+from callsift.core.corpus import AnyCorpus, joined_texts
 
 _BATCH_TURNS = 50_000
 
@@ -18,9 +18,7 @@ def lines(corpus: AnyCorpus) -> Iterator[bytes]:
             .struct.json_encode()
             .str.replace_many(['"speaker":null,', ',"start":null', ',"end":null'], [""])
         )
-        said = batch.turns.select("conversation", turn=turn).group_by("conversation")
-        turns = said.agg(pl.col("turn").str.join(","))
-        lists = pl.repeat("", len(batch), eager=True).scatter(turns["conversation"], turns["turn"])
+        lists = joined_texts(batch.turns.select(turn).to_series(), batch.owners, len(batch), ",")
         date = pl.col("date").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
         fields = (
             batch.conversations.with_columns(date, *batch.metadata).to_struct().struct.json_encode()
