@@ -1,13 +1,18 @@
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from polars.testing import assert_frame_equal
+from scipy import sparse
 
 import callsift
 from callsift.core import shelf
 from callsift.reasons.context import fitting, rare
 from callsift.reasons.context.model import ContextModel
+from callsift.reasons.context.offshoots import settled
+from callsift.reasons.context.pool import Survey
+from callsift.reasons.context.segments import Segments
 
 LOST = "phone handset mobile stolen thief lost block sim police insurance claim replacement"
 GERMAN = "ich möchte meine rechnung bezahlen und habe leider noch keine antwort von ihnen bekommen"
@@ -95,3 +100,20 @@ def test_unrelated_rare_reasons_share_no_theme(chats):
     roaming = "roaming abroad travel holiday spain border data bundle network foreign tariff zone"
     reasons = callsift.analyze(chats + salad("roaming", roaming, 16), **OPTIONS).reasons
     assert reasons.filter(conversations=16)["theme_id"].n_unique() == 2
+
+
+def test_a_reason_that_was_first_mixed_with_a_larger_phase_stays_and_the_phase_goes():
+    def survey(states, themes):
+        # Every other conversation is of reason 0 and has the phase; 40 are of the small reason.
+        owners = np.repeat(np.arange(440), [2, 1] * 200 + [1] * 40)
+        path = np.array([0, states["phase"], 0] * 200 + [states["small"]] * 40)
+        matters = sparse.csr_array(np.eye(3, dtype=np.float32)[np.minimum(path, 1)])
+        counts = sparse.csr_array((len(themes) + 1, 3))
+        model = SimpleNamespace(themes=np.array(themes))
+        return Survey(model, Segments(owners, path), counts, matters, owners, path)
+
+    first, second = (
+        survey({"phase": 1, "small": 1}, [0, 1]),
+        survey({"phase": 1, "small": 2}, [0, 1, 2]),
+    )
+    assert settled(first, second, None)[0].tolist() == [0, -1, 1]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from callsift.core.arrays import Floats, Ints, renumbered, summing
+from callsift.core.arrays import Flags, Floats, Ints, renumbered, summing
 from callsift.reasons.context.order import are_phases
 from callsift.reasons.context.pool import FEW, Survey
 
@@ -25,15 +25,14 @@ def settled(first: Survey, second: Survey, wanted: int | None) -> tuple[Ints, In
         second.segments.states * width + first.segments.states, minlength=(count + 1) * width
     ).reshape(-1, width)[:-1]
     origins = shared.argmax(axis=1)
-    hosts, claims = _hosts(second, origins)
     segments = second.segments
     void = are_phases(segments.states[segments.starts], segments.come_first, count + 1)[:-1]
     void |= sizes < FEW * len(np.unique(second.owners))
-    void[hosts[~void & (hosts >= 0)]] = False
-    hosts[void], claims[void] = -1, np.inf
+    hosts, claims = _hosts(second, origins, void)
+    claims[void] = np.inf
 
     given_up = count - wanted if wanted else int((claims > 0).sum())
-    leaving = np.lexsort((sizes, -claims))[: max(given_up, 0)]
+    leaving = np.lexsort((sizes, -claims.clip(0)))[: max(given_up, 0)]
     homes = np.arange(count)
     for reason in leaving:
         homes[homes == reason] = homes[hosts[reason]] if hosts[reason] >= 0 else -1
@@ -45,7 +44,7 @@ def settled(first: Survey, second: Survey, wanted: int | None) -> tuple[Ints, In
     return places[homes], _themes(first.model.themes, second, kept, turns)
 
 
-def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
+def _hosts(survey: Survey, origins: Ints, void: Flags) -> tuple[Ints, Floats]:
     """The larger reason that each could join. Its claim is above 0 if it should.
 
     An offshoot, such as swimming pools among places to visit, has the script of the rest of the
@@ -59,6 +58,7 @@ def _hosts(survey: Survey, origins: Ints) -> tuple[Ints, Floats]:
 
     hosts, claims = np.full(len(origins), -1), np.full(len(origins), -np.inf)
     order = np.argsort(-sizes[:-1], kind="stable")
+    order = order[~void[order]]  # A reason that the first fit mixed with a phase is none of its.
     for reason in order:
         kin = order[origins[order] == origins[reason]]
         if kin[0] != reason:

@@ -24,6 +24,7 @@ POOL_SAMPLES = 8
 _LARGE, _POOL = 12_000, 32_000  # conversations
 _UNUSUAL, _OF_A_GROUP = 1_000, 25
 _CLUSTERED_SEGMENTS = 3_300
+_MOST_DROPPED = 0.1
 
 
 def fit_any_size(job: Fitting) -> ContextModel:
@@ -47,7 +48,11 @@ def fit_any_size(job: Fitting) -> ContextModel:
         if again.languages is not None and again.languages.n_unique() > 1:
             # The fit's counts are even across languages. The pool's would take long to make so.
             second = replace(second, counts=refitted.wording.counts)
-        return second.recounted(*settled(first, second, job.reasons))
+        homes, themes = settled(first, second, job.reasons)
+        sizes = second.sizes[:-1]
+        if job.reasons and sizes[homes < 0].sum() > _MOST_DROPPED * sizes.sum():
+            return model  # So few were asked for that common reasons must be joined.
+        return second.recounted(homes, themes)
 
 
 def _enriched(job: Fitting, pool: Corpus, groups: list[Ints]) -> Fitting:
