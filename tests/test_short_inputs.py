@@ -1,5 +1,7 @@
 """The short cuts for one conversation give what the way for many gives."""
 
+import hashlib
+import os
 import random
 
 import polars as pl
@@ -7,6 +9,7 @@ import pytest
 from huggingface_hub import try_to_load_from_cache
 
 from callsift.core.corpus import Corpus
+from callsift.encode import converted
 from callsift.encode.model_files import downloaded
 from callsift.privacy import Masker
 from callsift.text.tokens import Tokens
@@ -52,3 +55,16 @@ def test_downloads_are_found_where_the_hub_finds_them(tmp_path, monkeypatch, nam
         path.parent.mkdir(parents=True)
         path.write_text("abc")
     assert str(downloaded(name, file)) == str(try_to_load_from_cache(name, file))
+
+
+def test_a_large_file_is_read_again_only_once_it_has_changed(tmp_path, monkeypatch):
+    monkeypatch.setenv("CALLSIFT_CACHE", str(tmp_path))
+    monkeypatch.setattr(converted, "_LARGE_BYTES", 0)
+    path, reads, sha256 = tmp_path / "weights", [], converted._sha256
+    monkeypatch.setattr(converted, "_sha256", lambda it: reads.append(it) or sha256(it))
+    for second, content in enumerate([b"old", b"new"]):
+        path.write_bytes(content)
+        os.utime(path, (second, second))
+        found = {converted.file_digest(path) for _ in range(3)}
+        assert found == {hashlib.sha256(content).hexdigest()}
+    assert len(reads) == 2

@@ -12,8 +12,10 @@ from typing import TypeVar
 import platformdirs
 
 from callsift.core.errors import CallsiftError
+from callsift.encode.cache import DiskCache
 
 _Model = TypeVar("_Model")
+_LARGE_BYTES = 50_000_000
 
 
 def models_folder() -> Path:
@@ -22,6 +24,19 @@ def models_folder() -> Path:
 
 
 def file_digest(path: Path) -> str:
+    """That of a large file is remembered until the file is touched."""
+    facts = path.stat()
+    if facts.st_size < _LARGE_BYTES:
+        return _sha256(path)
+    state = ascii((str(path.resolve()), facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+    cache = DiskCache("digests", b"\1")
+    if known := cache.get([state]):
+        return known[state].decode()
+    cache.put({state: (digest := _sha256(path)).encode()})
+    return digest
+
+
+def _sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
