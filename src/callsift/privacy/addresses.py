@@ -8,11 +8,11 @@ from callsift.privacy.marks import COMMON, JOINER, LETTER, MIXED, NUMERAL, WORD,
 from callsift.privacy.stream import Runs, Stream, Tokens, spans
 
 _PROPER = marks.NAME | marks.WORDLIKE | marks.UNUSUAL | marks.UNKNOWN | marks.PLACE
-_ROADS = "street st road rd avenue ave boulevard blvd lane ln terrace crescent parkway mews grove"
+ROADS = "street st road rd avenue ave boulevard blvd lane ln terrace crescent parkway mews grove"
 _WAYS = "drive dr close court way place row gardens"
 _NO_STREET = "google flash hard disk usb test wall toll"
 _PLACING = "on along near at in off outside down"
-_LONGEST_STREET = 3  # words before the word for a street
+LONGEST_STREET = 3  # words before the word for a street
 _SIGNS = cues.STREET | cues.WAY | cues.ADDRESS
 
 
@@ -62,7 +62,7 @@ def mask_addresses(stream: Stream) -> None:
 def _mask_streets(stream: Stream) -> None:
     """A street's name, with or without a number: Maple Street, on old mill close."""
     ends = stream.unmasked(cues.STREET | cues.WAY)
-    ends = ends[ends.is_one_of(f"{_ROADS} {_WAYS}")]
+    ends = ends[ends.is_one_of(f"{ROADS} {_WAYS}")]
     if not len(ends):
         return
     # Birmingham New Street is a station.
@@ -72,7 +72,7 @@ def _mask_streets(stream: Stream) -> None:
     other |= ends.is_one_of("close way place") & ends.is_one_of("to by", 1)
     ends = ends[~other & ends.english]
     first, rare = ends, np.zeros(len(ends), bool)
-    for _ in range(_LONGEST_STREET):
+    for _ in range(LONGEST_STREET):
         it = first.moved(-1)
         word = it.has(WORD) & ~it.has(COMMON | NUMERAL | marks.INFLECTED | cues.UNIT)
         word &= ~it.is_one_of(_PLACING) & (it.has(marks.TITLE) | ~ends.has(marks.TITLE))
@@ -80,7 +80,7 @@ def _mask_streets(stream: Stream) -> None:
         word |= it.is_one_of("old new main high n s e w") | (it.capital & ends.capital)
         rare |= word & it.has(_PROPER | cues.WAY)
         first = first.moved(-word.astype(np.int64))
-    road, cased = ends.is_one_of(_ROADS), ends.capital & first.has(marks.TITLE)
+    road, cased = ends.is_one_of(ROADS), ends.capital & first.has(marks.TITLE)
     housed = _is_number(first.moved(-1)) & (rare | ~ends.is_one_of("place way"))
     placed = first.is_one_of(_PLACING, -1) | (first.asked(cues.ADDRESS) & first.has(marks.STOP, -1))
     title = ends.is_one_of("dr st") & (

@@ -1,6 +1,10 @@
 """Street addresses outside English, in scripts with spaces."""
 
+import numpy as np
+
+from callsift.core.arrays import spans
 from callsift.privacy import cues, marks
+from callsift.privacy.addresses import LONGEST_STREET, ROADS
 from callsift.privacy.marks import CASELESS, COMMON, FOREIGN, LEARNED, MIXED, NUMERAL, WORD, Kind
 from callsift.privacy.stream import Runs, Stream
 
@@ -9,6 +13,27 @@ _SIGNS = cues.STREET | cues.WAY
 
 
 def mask_other_addresses(stream: Stream) -> None:
+    _mask_runs(stream)
+    _mask_english_streets(stream)
+
+
+def _mask_english_streets(stream: Stream) -> None:
+    """A street keeps its name in any language: "vivo en 88 old mill road"."""
+    ends = stream.where(FOREIGN)
+    first = ends = ends[ends.is_one_of(f"{ROADS} drive close court way row gardens")]
+    if not len(ends):
+        return
+    for _ in range(LONGEST_STREET):
+        it = first.moved(-1)
+        word = it.has(WORD) & ~it.has(NUMERAL | cues.UNIT | marks.STOP_WORD)
+        word |= it.is_one_of("old new main high n s e w")
+        first = first.moved(-word.astype(np.int64))
+    housed = first.has(NUMERAL | MIXED, -1) & (first.moved(-1).digits < 7)
+    sizes = (ends.rows - first.rows + 2) * (housed & (first.rows < ends.rows))
+    stream.kinds[spans(first.rows - 1, sizes)] = Kind.ADDRESS
+
+
+def _mask_runs(stream: Stream) -> None:
     """A run of numbers and proper words, with a word for a street or in answer to a request."""
     it = stream.unmasked(FOREIGN)
     it = it[
