@@ -15,6 +15,7 @@ from callsift.core.result import Labels
 from callsift.core.shelf import gathered
 from callsift.core.threads import in_order
 from callsift.privacy import Masker
+from callsift.privacy.masker import forget_words
 from callsift.privacy.pseudonyms import secret_key
 from callsift.reasons import ReasonModel
 
@@ -71,9 +72,13 @@ def mask(masker: Masker | None, corpus: AnyCorpus, run: Run = _PLAIN) -> AnyCorp
     if masker is None:
         return corpus
     if isinstance(corpus, Corpus):
-        return masker.mask(corpus, _MASKING_THREADS)
-    work = _masking(masker, run)
-    return gathered(run.each("Masking personal details", work, corpus, _KEPT_TURNS))
+        corpus = masker.mask(corpus, _MASKING_THREADS)
+    else:
+        work = _masking(masker, run)
+        corpus = gathered(run.each("Masking personal details", work, corpus, _KEPT_TURNS))
+    if corpus.turn_count > _KEPT_TURNS:
+        forget_words()
+    return corpus
 
 
 def mask_texts(masker: Masker | None, texts: Sequence[str]) -> list[str]:
@@ -103,6 +108,7 @@ def mask_and_label(
         for batch, labels in run.each("Labelling every conversation", work, corpus, _KEPT_TURNS):
             found.append(labels)
             yield batch
+        forget_words()
 
     return gathered(batches()), Labels.join(found)
 

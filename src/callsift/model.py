@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from callsift.core.corpus import AnyCorpus
+from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress, quiet
 from callsift.core.result import OTHER, OTHER_ID, Labels, Reason
@@ -83,7 +83,7 @@ class Model:
         record = conversation if isinstance(conversation, Mapping) else {"turns": conversation}
         if not isinstance(record.get("turns"), list | tuple):
             raise CallsiftError("`label` takes a message, a list of turns or a dict with `turns`.")
-        corpus = self.mask(read([record]).corpus)
+        corpus = mask(self.masker, read([record]).corpus)
         shares = self.revised(corpus, self.fitted_labels(corpus)).labels.shares
         if shares["reason"][0] == OTHER:
             return [Assignment(OTHER_ID, "Other", 1.0)]
@@ -95,8 +95,9 @@ class Model:
         source, *notes = map(without_contacts if self.masker else str, (source, *notes))
         return replace(self, source=source, notes=notes, settled=len(self.steps))
 
-    def mask(self, corpus: AnyCorpus) -> AnyCorpus:
-        return mask(self.masker, corpus)
+    def mask(self, corpus: Corpus) -> Corpus:
+        """One of many batches: on this thread, and with the word lists kept for the next."""
+        return self.masker.mask(corpus) if self.masker else corpus
 
     def fitted_labels(self, corpus: AnyCorpus) -> Labels:
         """The method's own labels of masked conversations."""

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from callsift.core.arrays import Ints
+from callsift.core.corpus import MAY_BE_CUSTOMER
 from callsift.text.language import languages_of
 from callsift.text.language_names import ENGLISH
 from callsift.text.lexicon import IDENTITY, is_content
@@ -46,7 +47,7 @@ class Openings:
             turns.select(
                 "conversation",
                 "text",
-                customer=(pl.col("speaker") == "customer").fill_null(True),
+                customer=MAY_BE_CUSTOMER,
                 reason=pl.Series(turn_reasons, dtype=pl.Int64),
             )
             .filter(pl.col("reason") >= 0)

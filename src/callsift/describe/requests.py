@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from callsift.core.corpus import MAY_BE_CUSTOMER
 from callsift.core.result import OTHER_ID
 from callsift.describe.key_utterances import REQUEST
 from callsift.text.lexicon import is_subject
@@ -14,8 +15,7 @@ _FEWEST_TOKENS = 3
 
 def customer_turns(turns: pl.DataFrame) -> pl.DataFrame:
     """Those that have a reason. A turn whose speaker is unknown may be a customer's."""
-    is_customer = (pl.col("speaker") == "customer").fill_null(True)
-    kept = turns.filter(is_customer, pl.col("reason_id") != OTHER_ID)
+    kept = turns.filter(MAY_BE_CUSTOMER, pl.col("reason_id") != OTHER_ID)
     return kept.select("conversation_id", "reason_id", "text")
 
 

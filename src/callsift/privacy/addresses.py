@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from callsift.core.arrays import Flags
+from callsift.core.arrays import Flags, spans
 from callsift.privacy import cues, marks
 from callsift.privacy.marks import COMMON, JOINER, LETTER, MIXED, NUMERAL, WORD, Kind
-from callsift.privacy.stream import Runs, Stream, Tokens, spans
+from callsift.privacy.stream import Runs, Stream, Tokens
 
 _PROPER = marks.NAME | marks.WORDLIKE | marks.UNUSUAL | marks.UNKNOWN | marks.PLACE
 ROADS = "street st road rd avenue ave boulevard blvd lane ln terrace crescent parkway mews grove"

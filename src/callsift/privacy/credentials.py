@@ -2,10 +2,11 @@
 
 import numpy as np
 
+from callsift.core.arrays import spans
 from callsift.privacy import cues, marks
 from callsift.privacy.lexicon import ABOUT_PASSWORDS
 from callsift.privacy.marks import COMMON, GLUED, LEARNED, MIXED, NAME, NUMERAL, STOP, WORD, Kind
-from callsift.privacy.stream import Runs, Stream, Tokens, spans
+from callsift.privacy.stream import Runs, Stream, Tokens
 
 _SECRETS = cues.PASSWORD | cues.SECURITY
 _CUES = cues.USERNAME | _SECRETS

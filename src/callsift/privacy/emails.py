@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from callsift.core.arrays import spans
 from callsift.privacy import cues
 from callsift.privacy.marks import (
     COMMON,
@@ -20,7 +21,7 @@ from callsift.privacy.marks import (
     WORDLIKE,
     Kind,
 )
-from callsift.privacy.stream import Stream, Tokens, spans
+from callsift.privacy.stream import Stream, Tokens
 
 _PROVIDERS = "gmail yahoo hotmail outlook icloud aol protonmail"
 _ENDINGS = "com net org edu gov info biz co uk ca au de fr es it nl pl br mx tr in ng io eu ie nz"

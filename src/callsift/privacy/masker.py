@@ -88,15 +88,19 @@ class Masker:
             names.mask_unannounced(stream)
             other_names.mask_unannounced(stream)
             spread(stream, known := metadata.known_words())
-            texts = stream.written()
-            if not stream.text.isascii():
-                texts = mask_unspaced(texts, stream, known)
+            texts = mask_unspaced(stream.written(), stream, known)
         spoken = corpus.turns.height
         return texts[:spoken], metadata.masked(texts[spoken:].to_list())
 
     @cached_property
     def _ordinary(self) -> frozenset[str]:
         return frozenset(self.ordinary)
+
+
+def forget_words() -> None:
+    """Frees the word lists, and what was noted of each word, once a large input is masked."""
+    for kept in (shapes._packed, shapes._described, lexicon._lists, abroad._known):
+        kept.cache_clear()
 
 
 def _mask_evident(stream: Stream) -> None:

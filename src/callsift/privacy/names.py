@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from callsift.core.arrays import Flags
+from callsift.core.arrays import Flags, spans
 from callsift.privacy import cues, marks
 from callsift.privacy.marks import (
     COMMON,
@@ -22,7 +22,7 @@ from callsift.privacy.marks import (
     WORDLIKE,
     Kind,
 )
-from callsift.privacy.stream import Stream, Tokens, spans
+from callsift.privacy.stream import Stream, Tokens
 
 _POSSIBLE = NAME | WORDLIKE | UNUSUAL | UNKNOWN | STRANGE
 _LABELS = cues.NAME | cues.NUMBER | cues.USERNAME | cues.PASSWORD | cues.POSTCODE | cues.PIN

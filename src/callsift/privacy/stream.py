@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
-from callsift.core.arrays import Flags, Ints
+from callsift.core.arrays import Flags, Ints, spans
 from callsift.privacy import abroad, cues, shapes
 from callsift.privacy.marks import (
     COMMON,
@@ -261,13 +261,6 @@ def first_match(*rules: tuple[Flags, int]) -> NDArray[np.uint8]:
     for holds, kind in reversed(rules):
         kinds[holds] = kind
     return kinds
-
-
-def spans(starts: Ints, sizes: Ints) -> Ints:
-    """All the numbers of these ranges."""
-    shifts: Ints = np.repeat(starts - (np.cumsum(sizes) - sizes), sizes)
-    shifts += np.arange(len(shifts))
-    return shifts
 
 
 def _any(traits: NDArray[np.uint64], wanted: int) -> Flags:

@@ -15,6 +15,7 @@ from callsift.privacy.marks import Kind
 from callsift.privacy.stream import Stream
 
 _SCRIPTS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
+_EASTERN = re.compile("[\u1100-\u11ff\u2e80-\U0010ffff]")  # more than those, and far quicker
 _HAN, _KANA, _HANGUL = "\u3400-\u9fff々", "ァ-ヺー", "[가-힣]"
 _END = r"(?![\w\[])"
 _NUMBER = r"(?:[\d一二三四五六七八九十]+[A-Za-z]?|\[(?:NUMBER|POSTCODE|PHONE|SECRET)\])"
@@ -57,6 +58,8 @@ def mask_unspaced(
     texts: pl.Series, stream: Stream, known: Iterable[tuple[int, str, Kind]]
 ) -> pl.Series:
     """`texts` are the stream's turns as written. A name is masked throughout its conversation."""
+    if stream.text.isascii() or not _EASTERN.search(stream.text):
+        return texts
     rows = texts.str.contains(_SCRIPTS).arg_true()
     if rows.is_empty():
         return texts
