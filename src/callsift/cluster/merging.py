@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from callsift.core.arrays import Ints, renumbered
+from callsift.core.arrays import Floats, Ints, renumbered, unit
 
 Likeness = Callable[[int, Ints], NDArray[Any]]
 """How alike one group is to each of some others."""
@@ -36,3 +36,10 @@ def merge_groups(
         others = np.setdiff1d(homes, [kept])
         table[kept, others] = table[others, kept] = likeness(kept, others)
     return renumbered(homes)
+
+
+def merge_directions(sums: Floats, least_cosine: float) -> Ints:
+    """`merge_groups` by the cosine between the groups' sums, which it overwrites."""
+    return merge_groups(
+        [sums], lambda one, others: unit(sums[others]) @ unit(sums[[one]])[0], least_cosine
+    )

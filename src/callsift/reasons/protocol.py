@@ -63,4 +63,3 @@ class Method:
     fit: Callable[[Fitting], ReasonModel]
     load: Callable[[dict[str, Any], dict[str, NDArray[Any]], Encoder], ReasonModel]
     sample_conversations: int
-    pool_samples: int = 1  # it looks at no more of `whole` than this many samples, by `sample_rows`

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse, special
 from scipy.sparse import csgraph
 
-from callsift.cluster.merging import merge_groups
-from callsift.core.arrays import Flags, Floats, Ints, Sparse, renumbered, summing, unit
+from callsift.cluster.merging import merge_directions
+from callsift.core.arrays import Flags, Floats, Ints, Sparse, renumbered, summing
 
 _NEIGHBOURS = 5
 _CLOSER = 1.2  # how much closer its new neighbours must be than its earlier ones
@@ -120,9 +120,7 @@ def _joined(groups: Ints, alike: Floats) -> Ints:
     members = summing(groups, int(groups.max()) + 1)
     values, vectors = np.linalg.eigh(members @ (members @ alike).T)
     sums = vectors * np.sqrt(values.clip(0))
-    homes = merge_groups(
-        [sums], lambda one, others: unit(sums[others]) @ unit(sums[[one]])[0], _SAME_GROUP
-    )
+    homes = merge_directions(sums, _SAME_GROUP)
     return np.where(groups >= 0, homes[groups], -1)
 
 

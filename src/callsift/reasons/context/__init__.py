@@ -4,12 +4,11 @@ docs/method.md describes the steps.
 """
 
 from callsift.reasons.context.model import ContextModel
-from callsift.reasons.context.rare import POOL_SAMPLES, fit_any_size
+from callsift.reasons.context.rare import fit_any_size
 from callsift.reasons.protocol import Method
 
 METHOD = Method(
     fit_any_size,
     lambda settings, arrays, _: ContextModel.from_parts(settings, arrays),
     4_000,
-    POOL_SAMPLES,
 )

@@ -7,7 +7,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from callsift.core.arrays import Flags, Ints, places_in_runs, presence
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import MAY_BE_CUSTOMER, Corpus
 from callsift.reasons.context.discovery import STRAY, discover
 from callsift.reasons.context.glossary import fit_vocabulary
 from callsift.reasons.context.languages import Languages, even_weights
@@ -85,7 +85,7 @@ def _fit(job: Fitting, random: np.random.Generator, clustered: int) -> ContextMo
 
 def _has_request(turns: pl.DataFrame, segments: Ints, has_content: Flags) -> Flags:
     """Whether the customer says anything of substance, or anyone where customers seldom do."""
-    from_customer = (turns["speaker"] == "customer").fill_null(True).to_numpy()
+    from_customer = turns.select(MAY_BE_CUSTOMER).to_series().to_numpy()
     customer, anyone = (
         np.bincount(segments, said) > 0 for said in (has_content & from_customer, has_content)
     )

@@ -12,7 +12,7 @@ from callsift.reasons.context.counterparts import counterparts
 from callsift.reasons.context.languages import Languages
 from callsift.reasons.context.vocabulary import Vocabulary, term_rows
 from callsift.text.language_names import ENGLISH
-from callsift.text.lexicon import IDENTITY, is_content
+from callsift.text.lexicon import is_subject
 from callsift.text.proper_names import proper_terms
 from callsift.text.tokens import Tokens, positions
 from callsift.text.wording import folded, wording
@@ -36,7 +36,7 @@ def fit_vocabulary(
 
 def _content(tokens: Tokens, spoken: Ints, codes: list[str]) -> pl.Series:
     """For each of `tokens.written`: whether it can be a subject where it is mostly used."""
-    content = is_content(tokens.words) & ~tokens.words.is_in(IDENTITY)
+    content = is_subject(tokens.words)
     if codes == [ENGLISH]:
         return content
     uses = np.zeros((len(content), len(codes)))

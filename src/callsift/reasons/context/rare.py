@@ -20,7 +20,7 @@ from callsift.text.language import conversation_languages
 from callsift.text.proper_names import proper_terms
 from callsift.text.tokens import Tokens
 
-POOL_SAMPLES = 8
+_POOL_SAMPLES = 8
 _LARGE, _POOL = 12_000, 32_000  # conversations
 _UNUSUAL, _OF_A_GROUP = 1_000, 25
 _CLUSTERED_SEGMENTS = 3_300
@@ -33,7 +33,7 @@ def fit_any_size(job: Fitting) -> ContextModel:
     if job.whole is None or len(job.whole) < _LARGE or not len(model.themes):
         return model
     job.progress("Looking for rare reasons")
-    rows = job.whole.sample_rows(POOL_SAMPLES * job.sample.turn_count, job.seed)
+    rows = job.whole.sample_rows(_POOL_SAMPLES * job.sample.turn_count, job.seed)
     pool = job.whole.take(rows[:_POOL])
     names = proper_terms(Tokens.of(job.sample.turns["text"]))
     with threadpool_limits(1, "blas"):

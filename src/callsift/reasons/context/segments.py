@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from callsift.cluster.kmeans import spherical_kmeans
-from callsift.cluster.merging import merge_groups
+from callsift.cluster.merging import merge_directions
 from callsift.cluster.viterbi import best_paths
 from callsift.core.arrays import Flags, Floats, Ints, Sparse, places_in_runs, summing, unit
 from callsift.core.corpus import Corpus
@@ -136,8 +136,6 @@ def _broad_subjects(in_context: Floats, telling: Floats, random: np.random.Gener
     points = in_context[random.choice(len(in_context), _POINTS, p=chances / chances.sum())]
     centres = spherical_kmeans(points, _CENTRES, random)
     sums = summing((points @ centres.T).argmax(axis=1), _CENTRES) @ points
-    homes = merge_groups(
-        [sums], lambda one, others: unit(sums[others]) @ unit(sums[[one]])[0], _SAME_SUBJECT
-    )
+    homes = merge_directions(sums, _SAME_SUBJECT)
     result: Ints = homes[(in_context @ centres.T).argmax(axis=1)]
     return result

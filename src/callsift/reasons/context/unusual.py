@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import numpy as np
-import polars as pl
 
 from callsift.cluster.graph import neighbour_graph, reassigned, ward_on_graph
 from callsift.core.arrays import Flags, Floats, Ints, Sparse, summing, unit, unit_rows, with_values
-from callsift.core.corpus import Corpus
+from callsift.core.corpus import MAY_BE_CUSTOMER, Corpus
 from callsift.reasons.context.pool import FEW, Survey
 from callsift.reasons.context.vocabulary import Vocabulary
 from callsift.text.tokens import Tokens
@@ -58,7 +57,7 @@ def _originals(suspects: Corpus, vocabulary: Vocabulary, many: float) -> Flags:
 
     The customer's words decide, since agents may follow a script.
     """
-    own = (pl.col("speaker") == "customer").fill_null(True)
+    own = MAY_BE_CUSTOMER
     counted = suspects.turns.select(own | ~own.any().over("conversation")).to_series().to_numpy()
     phrases = vocabulary.look_up(Tokens.of(suspects.turns["text"])).phrases()
     said = _weighted(summing(np.where(counted, suspects.owners, -1), len(suspects)) @ phrases, 2)

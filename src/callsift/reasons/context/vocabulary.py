@@ -32,9 +32,7 @@ class Vocabulary:
     """`terms` begins with the subject terms, the common ones that name no place or brand."""
 
     terms: pl.Series
-    content: (
-        Flags  # for each term: not a filler, a number, a placeholder or part of an identity check
-    )
+    content: Flags  # for each term: no filler, number, placeholder or part of an identity check
     rarity: Floats  # for each subject term: its inverse frequency among turns
     glossary: Mapping[str, str]  # in a mixed corpus: the terms that count as another one
 
