@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from callsift import CallsiftError, __version__
+from callsift.core.allocators import share_freed_memory
 
 _COMMANDS = (
     "demo",
@@ -32,6 +33,7 @@ def run_program() -> None:
     gc.set_threshold(200_000)
     # callsift shares out its work itself, and idle BLAS threads would spin on the other cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    share_freed_memory()
     status = main()
     gc.freeze()
     sys.exit(status)
