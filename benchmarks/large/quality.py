@@ -23,7 +23,7 @@ from callsift.core.result import OTHER, OTHER_ID
 from callsift.encode import open_encoder
 from callsift.labelling import label
 from callsift.options.topics import TopicOptions
-from callsift.pipeline.fitting import sample_turns
+from callsift.pipeline.samples import sample_turns
 from callsift.privacy import Masker
 from callsift.reasons import Fitting
 from callsift.reasons.context import METHOD

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from callsift.scores import Scores
     from callsift.scores.clustering import ConceptScores
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Analysis",
     "Bot",

@@ -8,6 +8,7 @@ from typing import TypeVar, overload
 
 import polars as pl
 
+from callsift.core.allocators import give_back
 from callsift.core.checkpoints import Checkpoints, digest
 from callsift.core.corpus import AnyCorpus, Corpus
 from callsift.core.progress import Progress, quiet
@@ -31,10 +32,13 @@ class Run:
 
     progress: Progress = quiet
     checkpoints: Checkpoints | None = None
+    encoder: str = ""  # where it may not be the one that the method was fitted with
 
     @classmethod
-    def over(cls, corpus: AnyCorpus, progress: Progress) -> "Run":
-        return cls() if isinstance(corpus, Corpus) else cls(progress, Checkpoints(progress))
+    def over(cls, corpus: AnyCorpus, progress: Progress, encoder: str = "") -> "Run":
+        if isinstance(corpus, Corpus):
+            return cls()
+        return cls(progress, Checkpoints(progress), encoder)
 
     def each(
         self, stage: str, work: Callable[[Corpus], _Result], corpus: AnyCorpus, turns: int
@@ -49,6 +53,7 @@ class Run:
             done += size
             if tenths < (tenths := 10 * done // len(corpus)) < 10:
                 self.progress(f"{stage}: {tenths}0%")
+        give_back()
 
     def kept(
         self, tool: bytes, batch: Corpus, make: Callable[[], Sequence[pl.DataFrame]]
@@ -133,7 +138,9 @@ def _labelling(method: ReasonModel, run: Run) -> Callable[[Corpus], Labels]:
     if run.checkpoints is None:
         return method.label
     settings, arrays = method.to_parts()
-    tool = digest([json.dumps(settings).encode(), *(it.tobytes() for it in arrays.values())])
+    tool = digest(
+        [json.dumps([settings, run.encoder]).encode(), *(it.tobytes() for it in arrays.values())]
+    )
 
     def frames(batch: Corpus) -> list[pl.DataFrame]:
         labels = method.label(batch)

@@ -14,6 +14,7 @@ import polars as pl
 
 from callsift.analysis.shown import Shown
 from callsift.analysis.tabulating import cases_of, comparisons, tables_of, with_details
+from callsift.core.allocators import give_back
 from callsift.core.checkpoints import Checkpoints
 from callsift.core.progress import Progress, quiet
 from callsift.insight import trends
@@ -58,12 +59,14 @@ class Analysis(Shown):
         )
         self.info = RunInfo(model.source, method, encoder, seed, masked, model.notes)
         progress("Working out the figures")
+        give_back()
         cases = cases or cases_of(model, state)
         tables = with_details(model, state, tables_of(model, cases))
         period, ranking = trends.period_rows(tables), tables.extra["automation"].select("reason_id")
         outcome = Outcome(cases.labels if model.steps else None, period, ranking)
         self.state = replace(state, outcome=outcome)
         self._tables = replace(tables, extra={**tables.extra, **comparisons(model, state, tables)})
+        give_back()
         self._checkpoints = checkpoints
         self._dropped = weakref.finalize(self, checkpoints.discard) if checkpoints else None
 

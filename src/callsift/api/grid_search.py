@@ -19,7 +19,7 @@ from callsift.options.analysis import EncoderOptions, RunOptions
 from callsift.options.group import refuse_unknown
 from callsift.options.reading import ReadOptions
 from callsift.options.topics import GRID_EPS, GRID_MIN_PTS, GRID_SCORES, GridOptions, TopicOptions
-from callsift.pipeline.fitting import sample_turns
+from callsift.pipeline.samples import sample_turns
 from callsift.privacy import Masker
 from callsift.read import read, read_truth
 from callsift.reasons import Fitting, ReasonModel, topics

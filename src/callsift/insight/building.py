@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
+from callsift.core.arrays import places_in_runs
 from callsift.core.corpus import AnyCorpus
 from callsift.core.result import OTHER_ID, Labels, Reason
 from callsift.insight.estimate import Pace
@@ -54,7 +56,11 @@ def build_tables(
             pl.col("share").round(SHARE_DECIMALS),
         ),
         conversations=conversations.hstack(corpus.metadata.rename(renamed).get_columns()),
-        turns=LabelledTurns(corpus, labels.turn_reasons, catalogue["reason_id"]),
+        turns=LabelledTurns(
+            corpus,
+            labels.turn_reasons.astype(np.min_scalar_type(-catalogue.height)),
+            catalogue["reason_id"],
+        ),
         parts=parts,
         costing=costing,
         notes=(
@@ -86,18 +92,21 @@ def _main_and_further_reasons(
     catalogue: pl.DataFrame, owners: pl.Series, positions: pl.Series, ids: pl.Series
 ) -> pl.DataFrame:
     is_main = owners.diff().ne_missing(0)
-    further = (
-        pl.DataFrame({"owner": owners, "name": catalogue["name"].gather(positions)})
-        .filter(~is_main)
-        .group_by("owner", maintain_order=True)
-        .agg(pl.col("name").str.join("; "))
-    )
+    named = pl.DataFrame({"owner": owners, "position": positions}).filter(~is_main)
+    named = named.with_columns(catalogue["name"].gather(named["position"]))
+    further = ids.clear(len(ids))
+    # Place by place, as joining within groups takes several times the memory.
+    places = places_in_runs(named["owner"].to_numpy())
+    for place in range(places.max(initial=-1) + 1):
+        rows = named.filter(places == place)
+        names = further.gather(rows["owner"]) + "; " + rows["name"] if place else rows["name"]
+        further = further.scatter(rows["owner"], names)
     return catalogue.select("reason_id", "name", "theme")[positions.filter(is_main)].select(
         ids.alias("conversation_id"),
         "reason_id",
         reason="name",
         theme="theme",
-        further_reasons=ids.clear(len(ids)).scatter(further["owner"], further["name"]),
+        further_reasons=further,
     )
 
 

@@ -48,7 +48,7 @@ class Earlier:
 
 def assign(model: Model, earlier: Earlier | None, reading: Reading, progress: Progress) -> Analysis:
     progress("Labelling every conversation")
-    run = Run.over(reading.corpus, progress)
+    run = Run.over(reading.corpus, progress, repr((model.encoder.choice, model.encoder.device)))
     corpus, labels = mask_and_label(model.masker, model.method, reading.corpus, run)
     explained = model.with_lasting_ids(model.method.explain(corpus))
     state = State(corpus, labels, explained, earlier.figures if earlier else None)

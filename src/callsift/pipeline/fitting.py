@@ -10,15 +10,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 import safetensors.numpy
-from numpy.typing import NDArray
 
 from callsift.analysis import Analysis
-from callsift.core.arrays import Ints, ranks_in_groups
 from callsift.core.checkpoints import Checkpoints
-from callsift.core.corpus import AnyCorpus
 from callsift.core.errors import CallsiftError
 from callsift.core.progress import Progress
-from callsift.core.result import OTHER, Labels
 from callsift.describe import describe_reasons
 from callsift.encode import LateEncoder, encoder_name
 from callsift.encode.default import choose_encoder
@@ -29,6 +25,7 @@ from callsift.options.analysis import ReasonOptions, RunOptions
 from callsift.options.automation import AutomationOptions
 from callsift.options.costing import CostOptions
 from callsift.options.topics import TopicOptions
+from callsift.pipeline.samples import sample_turns, with_each_reason
 from callsift.privacy import Masker
 from callsift.read import Reading
 from callsift.reasons import METHODS, Fitting, ReasonModel
@@ -37,9 +34,6 @@ from callsift.store import State
 from callsift.store.model import array_bytes
 from callsift.text.language import conversation_languages, shares_of
 
-_SAMPLE_TURNS = 40_000
-_SAMPLE_BYTES = 16_000_000
-_NAMED_CASES = 150
 _FEW_CONVERSATIONS = 200
 
 
@@ -69,6 +63,7 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
         progress("Masking personal details")
         masker = Masker.fit(corpus)
         corpus = mask(masker, corpus, run)
+        reading = replace(reading, corpus=corpus)  # lets go of the unmasked one
     start = None
     if settings.start_from is not None:
         from callsift.revise.start_list import read_start
@@ -89,7 +84,7 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     labels = label(fitted, corpus, run)
     progress("Naming the reasons")
     if len(rows) < len(corpus):
-        rows = _with_each_reason(rows, labels, corpus.lots(seed))
+        rows = with_each_reason(rows, labels, corpus.lots(seed))
         sample = corpus.take(rows)
     sample_reasons = labels.turn_reasons[corpus.turn_rows(rows)]
     found = describe_reasons(sample.turns, sample_reasons, fitted.themes, encoder)
@@ -152,22 +147,6 @@ def _fitted(name: str, job: Fitting, checkpoints: Checkpoints | None) -> ReasonM
     (saved,) = checkpoints.kept([asked, encoder, np.sort(job.whole.keys).tobytes()], frames)
     settings, arrays = saved.row(0)
     return method.load(json.loads(settings), safetensors.numpy.load(arrays), job.encoder)
-
-
-def _with_each_reason(rows: Ints, labels: Labels, lots: NDArray[np.uint64]) -> Ints:
-    """The sample, and after it more of the reasons that it has too few of to name them well."""
-    owners, reasons = (labels.shares[name].to_numpy() for name in ("conversation", "reason"))
-    first = owners[(ranks_in_groups(reasons, lots[owners]) < _NAMED_CASES) & (reasons != OTHER)]
-    more = np.setdiff1d(first, rows)
-    return np.concatenate([rows, more[np.argsort(lots[more], kind="stable")]])
-
-
-def sample_turns(corpus: AnyCorpus, conversations: int) -> int:
-    """Enough for that many conversations, unless they are very long."""
-    turns = corpus.turn_count
-    wanted = max(_SAMPLE_TURNS, turns * conversations // len(corpus))
-    size = int(corpus.sizes.sum())
-    return max(min(wanted, turns * _SAMPLE_BYTES // size), 1)
 
 
 def _notes(conversations: int, found: int, wanted: int | None) -> list[str]:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from callsift.core.arrays import ranks_in_groups
 from callsift.insight import Tables
 from callsift.privacy import without_contacts
 from callsift.report.about import RunInfo
@@ -42,16 +43,16 @@ def draw_conversations(tables: Tables, reason_ids: list[str], info: RunInfo) -> 
 def _samples(tables: Tables, deck: pl.DataFrame, reason_ids: list[str]) -> pl.DataFrame:
     """Distinct conversations for each reason, preferring those that it leads and that fit whole."""
     owners, places = tables.parts["conversation"], range(len(reason_ids))
-    rows = deck[owners].with_columns(
-        owners,
-        size=tables.parts["reason_id"].replace_strict(reason_ids, places, default=None),
-        further=owners.diff().eq_missing(0),
-        is_long=pl.col("bytes") > _SAMPLE_BYTES,
+    sizes = tables.parts["reason_id"].replace_strict(reason_ids, places, default=-1).cast(pl.Int16)
+    flaws = (
+        2 * owners.diff().eq_missing(0).cast(pl.UInt64) + (deck["bytes"] > _SAMPLE_BYTES)[owners]
     )
+    order = flaws.to_numpy() << 62 | deck["draw"].to_numpy()[owners] >> 2
+    kept = (ranks_in_groups(sizes.to_numpy(), order) < _CANDIDATES) & (sizes >= 0).to_numpy()
+    rows = pl.DataFrame({"conversation": owners, "size": sizes, "order": order}).filter(kept)
     return (
-        rows.drop_nulls("size")
-        .sort("further", "is_long", "draw")
-        .filter(pl.int_range(pl.len()).over("size") < _CANDIDATES)
+        rows.hstack(deck[rows["conversation"]])
+        .sort("order", "size")
         .unique(["size", "script"], keep="first", maintain_order=True)
         .with_columns(round=pl.int_range(pl.len()).over("size"))
         .filter(pl.col("round") < SAMPLES_PER_REASON)
