@@ -23,9 +23,14 @@ def least_known(terms: Terms) -> float:
 
 def are_foreign(terms: Terms, corpus: Corpus, least: float) -> Flags:
     """Conversations whose few known words are known by chance."""
-    sizes = np.diff(terms.tokens.offsets[corpus.offsets])
+    starts = terms.tokens.offsets[corpus.offsets]
+    sizes = np.diff(starts)
     new = np.bincount(corpus.owners[terms.tokens.owners[terms.columns < 0]], minlength=len(corpus))
     foreign: Flags = (sizes >= _FEWEST_TOKENS) & (sizes - new < least * sizes)
+    for row in np.flatnonzero(foreign):  # One new word, however often it is said, is no language.
+        own = slice(starts[row], starts[row + 1])
+        _, firsts = np.unique(terms.tokens.ids[own], return_index=True)
+        foreign[row] = np.mean(terms.columns[own][firsts] >= 0) < least
     return foreign
 
 
