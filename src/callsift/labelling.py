@@ -22,7 +22,6 @@ from callsift.reasons import ReasonModel
 
 _KEPT_TURNS, _LABELLED_TURNS = 100_000, 20_000
 _BATCHES_AT_ONCE = 4
-_MASKING_THREADS = 2  # a third of masking holds Python's lock
 _Result = TypeVar("_Result")
 
 
@@ -77,7 +76,7 @@ def mask(masker: Masker | None, corpus: AnyCorpus, run: Run = _PLAIN) -> AnyCorp
     if masker is None:
         return corpus
     if isinstance(corpus, Corpus):
-        corpus = masker.mask(corpus, _MASKING_THREADS)
+        corpus = masker.mask(corpus)
     else:
         work = _masking(masker, run)
         corpus = gathered(run.each("Masking personal details", work, corpus, _KEPT_TURNS))

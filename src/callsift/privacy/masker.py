@@ -14,7 +14,6 @@ import polars as pl
 
 from callsift.core.arrays import Ints
 from callsift.core.corpus import AnyCorpus, Corpus
-from callsift.core.threads import in_order
 from callsift.privacy import abroad, cues, lexicon, marks, names, numbers, other_names, shapes
 from callsift.privacy.addresses import mask_addresses
 from callsift.privacy.credentials import mask_credentials, mask_joined
@@ -47,7 +46,7 @@ class Masker:
         used: Counter[str] = Counter()
         announced: Counter[str] = Counter()
         things: Counter[str] = Counter()
-        for part in _parts(_thin(sample), _PART_BYTES):
+        for part in _parts(_thin(sample)):
             if part.turns.is_empty():
                 continue
             stream = Stream(_turns(part, []), frozenset())
@@ -61,14 +60,12 @@ class Masker:
         ordinary = (it for it in used if _is_ordinary(it, used[it], announced[it], things[it]))
         return cls(tuple(sorted(ordinary)))
 
-    def mask(self, corpus: Corpus, threads: int = 1) -> Corpus:
+    def mask(self, corpus: Corpus) -> Corpus:
         """The same turns and metadata, with placeholders for personal details."""
-        if corpus.turns.estimated_size() < _PART_BYTES / 10:  # too little to share out
+        if corpus.turns.estimated_size() < _PART_BYTES / 10:  # spares one conversation the cutting
             text, metadata = self._masked(corpus)
             return replace(corpus.with_text(text), metadata=metadata)
-        parts = _parts(corpus, _PART_BYTES // threads)
-        done = in_order(self._masked, parts, threads) if threads > 1 else map(self._masked, parts)
-        texts, tables = zip(*done, strict=True)
+        texts, tables = zip(*map(self._masked, _parts(corpus)), strict=True)
         return replace(corpus.with_text(pl.concat(texts)), metadata=pl.concat(tables))
 
     def to_json(self) -> dict[str, Any]:
@@ -130,12 +127,12 @@ def _is_ordinary(word: str, used: int, announced: int, as_thing: int) -> bool:
     return announced <= 0.25 * used
 
 
-def _parts(corpus: Corpus, most_bytes: int) -> Iterable[Corpus]:
+def _parts(corpus: Corpus) -> Iterable[Corpus]:
     """A token takes far more memory than its text, so few are held at once."""
     size = int(corpus.sizes.sum())
-    if size <= most_bytes:
+    if size <= _PART_BYTES:
         return [corpus]
-    return corpus.batches(1 + corpus.turns.height * most_bytes // size)
+    return corpus.batches(1 + corpus.turns.height * _PART_BYTES // size)
 
 
 def _turns(corpus: Corpus, prose: list[tuple[int, str]]) -> Turns:
