@@ -36,14 +36,14 @@ def test_a_few_texts_have_the_tokens_that_they_have_among_many():
     assert few == spelled(Tokens.of(texts))
 
 
-def test_a_few_texts_are_masked_as_among_many_on_two_threads(monkeypatch):
-    def masked(texts, threads):
-        return Masker().mask(Corpus.of_texts(texts), threads).turns["text"].to_list()
+def test_a_few_texts_are_masked_as_among_many(monkeypatch):
+    def masked(texts):
+        return Masker().mask(Corpus.of_texts(texts)).turns["text"].to_list()
 
     texts = random_texts(1_500)
-    few = [text for at in range(0, 1_500, 30) for text in masked(texts[at : at + 30], 1)]
+    few = [text for at in range(0, 1_500, 30) for text in masked(texts[at : at + 30])]
     monkeypatch.setattr("callsift.privacy.masker._PART_BYTES", 40_000)
-    assert few == masked(texts, 2) != texts.to_list()
+    assert few == masked(texts) != texts.to_list()
 
 
 @pytest.mark.parametrize("name", ["owner/model", "owner/absent"])
