@@ -65,7 +65,8 @@ class Analysis(Shown):
         period, ranking = trends.period_rows(tables), tables.extra["automation"].select("reason_id")
         outcome = Outcome(cases.labels if model.steps else None, period, ranking)
         self.state = replace(state, outcome=outcome)
-        self._tables = replace(tables, extra={**tables.extra, **comparisons(model, state, tables)})
+        compared = comparisons(model, state, tables, period)
+        self._tables = replace(tables, extra={**tables.extra, **compared})
         give_back()
         self._checkpoints = checkpoints
         self._dropped = weakref.finalize(self, checkpoints.discard) if checkpoints else None

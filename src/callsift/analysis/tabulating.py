@@ -51,13 +51,15 @@ def codes_column(model: Model, metadata: pl.DataFrame) -> str | None:
     return None
 
 
-def comparisons(model: Model, state: State, tables: Tables) -> dict[str, pl.DataFrame]:
-    """With the team's own codes, and with the period before."""
+def comparisons(
+    model: Model, state: State, tables: Tables, after: pl.DataFrame
+) -> dict[str, pl.DataFrame]:
+    """With the team's own codes, and with the period before. `after` is this period's rows."""
     found, metadata = {}, state.corpus.metadata
     if column := codes_column(model, metadata):
         found["codes"] = codes_table(code_counts(tables, metadata[column]))
     if (before := state.earlier) is not None:
-        after, redrawn = trends.period_rows(tables), set[str]()
+        redrawn = set[str]()
         for step in model.steps[model.settled :]:
             before = trends.rehomed(before, step.retired) if step.retired else before
             # The earlier words are not at hand, so what was split or added has no earlier figure.

@@ -73,7 +73,8 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     rows = corpus.sample_rows(sample_turns(corpus, method.sample_conversations), seed)
     sample = corpus.take(rows)
     languages = conversation_languages(sample)
-    choice, language_notes = choose_encoder(settings.encoder, shares_of(languages))
+    spoken = shares_of(languages)
+    choice, language_notes = choose_encoder(settings.encoder, spoken)
     encoder = LateEncoder(choice, progress, device=settings.device)
     job = Fitting(
         sample, encoder.opened, wanted, seed, settings.topics, progress, corpus, languages
@@ -95,7 +96,7 @@ def fit(reading: Reading, settings: Settings, progress: Progress) -> Analysis:
     options = asdict(settings.finding) | asdict(settings.run)
     options |= {
         "encoder": encoder_name(choice),
-        "languages": list(shares_of(languages)),
+        "languages": list(spoken),
         "codes": start.column if start else None,
     }
     notes = [*reading.notes, *language_notes, *explained.notes]
